@@ -94,7 +94,7 @@ def _renamed(value: Any, name: re.Pattern[str], tag: str) -> Any:
 def _templates() -> list[tuple[Record, str]]:
     """The shipped failures whose title, signature and example share a name, with that name."""
     templates = []
-    for path in sorted((asset_folder("fixtures") / "cases").rglob("*.yaml")):
+    for path in sorted(asset_folder("fixtures").glob("packs/*/cases/**/*.yaml")):
         for case in yaml.load(path.read_text(encoding="utf-8"), yaml.CBaseLoader):
             if case.get("logs") and case.get("kind") != "harmless" and (name := _name(case)):
                 templates.append((_template(case, name), name))

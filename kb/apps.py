@@ -10,7 +10,7 @@ class KnowledgeBaseConfig(AppConfig):
     def ready(self) -> None:
         # Models cannot be imported before this.
         from kb.curation.groups import create_groups
-        from kb.search.keeper import index_after_commit
+        from kb.search.background_indexing import index_after_commit
 
         post_migrate.connect(create_groups, sender=self)
         for signal in (post_save, post_delete):

@@ -30,11 +30,11 @@ from kb.curation.editing import (
 )
 from kb.curation.feedback import confirmed_versions, vote_counts
 from kb.curation.picking import PARTS, pickable_lines, toggle_line
-from kb.curation.rehearsal import rehearse
+from kb.curation.preview import preview_case
+from kb.logs.redaction import redact
 from kb.models import Case, CaseFacet
 from kb.records import EditConflictError
 from kb.records.notation import LINES
-from kb.signatures.redaction import redact
 
 _TRIAL_BUTTONS = {"_try", "_line", "_redact"}
 _MAX_REASON = 500
@@ -107,7 +107,7 @@ class Editor:
                 for row in form.logs
                 if row.is_kept
             ],
-            rehearsal=rehearse(candidate),
+            preview=preview_case(candidate),
             votes={} if is_new else vote_counts(self.case),
             confirmed=[] if is_new else confirmed_versions(self.case)[:5],
             components=components.values_list("value", flat=True)

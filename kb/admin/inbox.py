@@ -20,7 +20,7 @@ from kb.curation.closing import close_answered
 from kb.curation.drafts import example_from
 from kb.curation.editing import may_edit
 from kb.curation.inbox import latest_change
-from kb.curation.rehearsal import texts_of
+from kb.curation.preview import texts_of
 from kb.matching import Match, match_log
 from kb.models import Case, InboxEntry
 

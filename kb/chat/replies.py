@@ -15,10 +15,10 @@ from kb.chat.labels import applies_label, fix_label, labelled, verdict_label
 from kb.chat.prose import WORD, prose_pieces
 from kb.codes import ErrorCode, explain_code
 from kb.intake import LogFile
+from kb.logs.redaction import redact
 from kb.matching import Answer, Evidence, Match
 from kb.models import Case
 from kb.signatures import ErrorLine
-from kb.signatures.redaction import redact
 
 MAX_LISTED = 3
 _AROUND = 500

@@ -41,7 +41,7 @@ def structure_tables() -> Any:
 
 
 def _folder() -> Path:
-    return asset_folder("fixtures") / "codes"
+    return asset_folder("fixtures") / "packs/ascend/codes"
 
 
 def _read(path: Path) -> Any:

@@ -7,9 +7,9 @@ and costs them nothing.
 import time
 from dataclasses import dataclass
 
-from kb.curation.backlog import backlog
+from kb.curation.background_writes import backlog
 from kb.curation.inbox import latest_change, trim_inbox
-from kb.curation.rehearsal import texts_of
+from kb.curation.preview import texts_of
 from kb.matching import match_log
 from kb.matching.trial import Trial
 from kb.models import Case, CaseChange, InboxEntry

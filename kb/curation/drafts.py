@@ -5,6 +5,7 @@ from typing import Any
 
 from kb.curation.environments import storable_versions
 from kb.intake import LogFile
+from kb.logs.redaction import redact
 from kb.matching import Answer
 from kb.matching.excerpt import excerpt_of
 from kb.models import Case
@@ -12,7 +13,6 @@ from kb.signatures import Signature, extract_signature
 from kb.signatures.log import Log
 from kb.signatures.messages import Severity
 from kb.signatures.proposal import propose_signature, propose_title
-from kb.signatures.redaction import redact
 from kb.versions import Environment, read_environment
 
 _MAX_EXAMPLE = 4000

@@ -7,7 +7,7 @@ from django.db.models import Count
 from django.utils import timezone
 from django.utils.crypto import salted_hmac
 
-from kb.curation.backlog import backlog
+from kb.curation.background_writes import backlog
 from kb.curation.environments import storable_versions
 from kb.models import Case, Feedback
 

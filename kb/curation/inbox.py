@@ -10,12 +10,12 @@ from django.conf import settings
 from django.db.models import Exists, OuterRef, Q
 from django.utils import timezone
 
-from kb.curation.backlog import backlog
+from kb.curation.background_writes import backlog
 from kb.curation.environments import MAX_COMPONENTS, storable_versions
+from kb.logs.redaction import redact
 from kb.matching.excerpt import MAX_EXCERPT
 from kb.models import ChangeCounter, InboxEntry, SentLog
 from kb.signatures import extract_signature
-from kb.signatures.redaction import redact
 
 MAX_ENTRIES = 1000
 MAX_LOGS_PER_ENTRY = 5

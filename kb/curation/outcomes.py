@@ -10,7 +10,7 @@ from django.conf import settings
 from django.db import transaction
 from django.db.models import F
 
-from kb.curation.backlog import backlog
+from kb.curation.background_writes import backlog
 from kb.curation.inbox import MAX_ENTRIES, Miss, latest_change, store_misses, trim_inbox
 from kb.matching import Answer
 from kb.models import DailyUsage

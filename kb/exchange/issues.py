@@ -9,8 +9,8 @@ from django.utils.translation import gettext as _
 
 from kb.curation.drafts import draft_from_text, versions_in
 from kb.exchange.problems import CaseFileError, FileRecord
+from kb.logs.redaction import redact
 from kb.markup import is_too_intricate
-from kb.signatures.redaction import redact
 
 _MAX_THREAD = 500_000
 _MAX_SYMPTOM = 2000

@@ -13,7 +13,7 @@ from kb.exchange.problems import CaseFileError, numbered_records
 from kb.exchange.record_fields import checked_fields, sentences
 from kb.exchange.yaml_files import read_trusted_yaml
 from kb.models import Case
-from kb.models.spreading import map_on_cores
+from kb.models.parallel import map_on_cores
 from kb.records import CaseRecord, apply_record, to_record
 
 _FILES_PER_PROCESS = 10
@@ -29,8 +29,9 @@ class Offer(NamedTuple):
 
 
 def shipped_files(folder: Path | None = None) -> dict[str, bytes]:
-    folder = folder or asset_folder("fixtures") / "cases"
-    paths = sorted(folder.rglob("*.yaml"))
+    pattern = "**/*.yaml" if folder else "**/cases/**/*.yaml"
+    folder = folder or asset_folder("fixtures")
+    paths = sorted(folder.glob(pattern))
     return {str(path.relative_to(folder)): path.read_bytes() for path in paths}
 
 

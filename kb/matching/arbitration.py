@@ -8,7 +8,7 @@ from propcache import cached_property
 from kb.matching.claim import Claim
 from kb.matching.written import PhraseFinder
 from kb.models import Case
-from kb.signatures.clauses import Bearing
+from kb.signatures.clauses import Specificity
 from kb.signatures.findings import Finding
 from kb.signatures.log import Log
 from kb.signatures.messages import Message, Severity
@@ -80,7 +80,9 @@ def in_order(
         is_cause = cause is not None and any(
             _same(each.message, cause.message) for each in claim.sightings
         )
-        is_aside = message.severity <= Severity.WARNING or message.bearing < Bearing.SPECIFIC
+        is_aside = (
+            message.severity <= Severity.WARNING or message.specificity < Specificity.SPECIFIC
+        )
         return (
             not is_cause,
             is_aside,

@@ -7,7 +7,7 @@ from heapq import nlargest
 from itertools import islice, pairwise
 
 from kb.signatures import formats
-from kb.signatures.clauses import Bearing, Clause
+from kb.signatures.clauses import Clause, Specificity
 from kb.signatures.expectations import Expected
 from kb.signatures.log import Log
 from kb.signatures.messages import Message, Severity
@@ -114,7 +114,10 @@ class ClausePool:
             ):
                 continue
             for clause in message.clauses:
-                if clause.bearing is not Bearing.WRAPPER and clause.words not in self._known:
+                if (
+                    clause.specificity is not Specificity.WRAPPER
+                    and clause.words not in self._known
+                ):
                     self._known.add(clause.words)
                     for stem in clause.stems:
                         self._by_stem[stem].append(len(self._clauses))

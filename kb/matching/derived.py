@@ -2,7 +2,7 @@
 
 from kb.matching.claim import Claim, Sighting
 from kb.matching.comparison import ClausePool, Comparison
-from kb.signatures.clauses import Bearing
+from kb.signatures.clauses import Specificity
 from kb.signatures.codes import is_umbrella
 from kb.signatures.expectations import DECISIVE
 from kb.signatures.messages import Message, Severity
@@ -110,7 +110,7 @@ def _goes_on_otherwise(profile: Profile, deciding: Comparison, agreed: list[Comp
     )
     known = {each.clause.text for each in agreed}
     return lacks_point and any(
-        each.bearing is Bearing.SPECIFIC and each.text not in known and each.substance >= 2
+        each.specificity is Specificity.SPECIFIC and each.text not in known and each.substance >= 2
         for each in deciding.message.clauses
     )
 
@@ -156,7 +156,7 @@ def _explains(
     profile: Profile, cause: Message | None, agreed: list[Comparison], coded: list[Message]
 ) -> bool:
     """Whether the case accounts for what the log itself gives as the cause."""
-    if cause is None or cause.bearing is not Bearing.SPECIFIC:
+    if cause is None or cause.specificity is not Specificity.SPECIFIC:
         return True
     own = cause.identity
     accounted = [*coded, *(each.message for each in agreed)]

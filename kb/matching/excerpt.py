@@ -3,9 +3,9 @@
 from collections.abc import Iterator, Sequence
 
 from kb.intake import LogFile
+from kb.logs.redaction import redact
 from kb.matching.answer import Answer
 from kb.signatures.lines import strip_terminal_codes
-from kb.signatures.redaction import redact
 
 MAX_EXCERPT = 8000
 GAP = "…"

@@ -4,7 +4,7 @@ from collections.abc import Collection, Sequence
 
 from kb.matching.arbitration import Entry
 from kb.matching.claim import Claim
-from kb.signatures.clauses import Bearing
+from kb.signatures.clauses import Specificity
 from kb.signatures.findings import Finding
 from kb.signatures.folding import fold
 from kb.signatures.messages import Message, Severity
@@ -64,9 +64,10 @@ def marked_causes(
 def _says_more(cause: Finding, claim: Claim) -> bool:
     is_near = cause.log is claim.log and abs(cause.message.index - claim.message.index) <= _NEAR
     is_specific = (
-        cause.message.severity is Severity.RAISED and cause.message.bearing is Bearing.SPECIFIC
+        cause.message.severity is Severity.RAISED
+        and cause.message.specificity is Specificity.SPECIFIC
     )
-    return is_near and is_specific and claim.message.bearing <= Bearing.RELAY
+    return is_near and is_specific and claim.message.specificity <= Specificity.RELAY
 
 
 def _stands_apart(cause: Finding, known: Sequence[Finding]) -> bool:

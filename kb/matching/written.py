@@ -3,7 +3,7 @@
 import re
 
 from kb.matching.claim import Claim, Sighting
-from kb.signatures.clauses import Bearing
+from kb.signatures.clauses import Specificity
 from kb.signatures.folding import fold
 from kb.signatures.log import Log
 from kb.signatures.messages import MAX_QUOTE, Message, Severity, quote
@@ -77,7 +77,7 @@ def _most_decisive_first(sighting: Sighting) -> tuple[bool, bool, bool, int]:
     message = sighting.message
     return (
         message.severity is Severity.STACK,
-        message.bearing < Bearing.RETURN,
+        message.specificity < Specificity.RETURN,
         message.severity < Severity.LOGGED,
         message.index,
     )

@@ -13,7 +13,7 @@ from kb.models.case import Case, CaseAlias
 from kb.models.derived import CaseChange, CaseDigest, CaseFacet, ChangeCounter, MatchKey
 from kb.models.facets import facets_of
 from kb.models.match_keys import CaseKeys, write_match_keys
-from kb.models.spreading import map_on_cores
+from kb.models.parallel import map_on_cores
 from kb.signatures.profile import EXTRACTOR_VERSION, Profile, build_profile
 
 DERIVED_VERSION = f"{EXTRACTOR_VERSION}.{MARKUP_VERSION}"

@@ -7,7 +7,6 @@ from django.db.models import Max
 from django.utils.translation import gettext as _
 
 from kb.models import Case
-from kb.search.backlog import loose_cases
 from kb.search.engine import Index, Plan, Scope, SearchIndexError, Source, Word
 from kb.search.filters import Filters
 from kb.search.lexicon import Lexicon
@@ -16,6 +15,7 @@ from kb.search.ranking import in_order
 from kb.search.snippets import Highlighter, Hit
 from kb.search.syncing import open_index
 from kb.search.terms import tidy
+from kb.search.unindexed import loose_cases
 from kb.search.words import tokens_in
 
 MAX_QUERY_LENGTH = 300

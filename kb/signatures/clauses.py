@@ -29,7 +29,7 @@ _CLAUSE_BREAK = re.compile(
 _INTRODUCER = re.compile(r"\b(?:errorStr|Reason|detail|errmsg|Status Message)$")
 
 
-class Bearing(IntEnum):
+class Specificity(IntEnum):
     """How much a clause tells of the cause."""
 
     WRAPPER = 0
@@ -43,7 +43,7 @@ class Clause:
     text: str  # masked
     terms: tuple[Term, ...]
     numbers: frozenset[str]
-    bearing: Bearing
+    specificity: Specificity
 
     @cached_property
     def stems(self) -> frozenset[str]:
@@ -84,14 +84,14 @@ def _clause(text: str) -> Clause | None:
     rest = unwrapped(terms)
     kept = join_reasons(rest)
     if len(rest) < len(terms) and all(term.weight <= STOCK for term in kept):
-        bearing = Bearing.WRAPPER
+        specificity = Specificity.WRAPPER
     elif RELAY.occur_in(words):
-        bearing = Bearing.RELAY
+        specificity = Specificity.RELAY
     elif RETURN.occur_in(words):
-        bearing = Bearing.RETURN
+        specificity = Specificity.RETURN
     elif sum(term.weight for term in kept) < MIN_SUBSTANCE:
-        bearing = Bearing.WRAPPER
+        specificity = Specificity.WRAPPER
     else:
-        bearing = Bearing.SPECIFIC
-    shown = terms if bearing is Bearing.WRAPPER else kept
-    return Clause(" ".join(text.split()), tuple(shown[:MAX_TERMS]), frozenset(numbers), bearing)
+        specificity = Specificity.SPECIFIC
+    shown = terms if specificity is Specificity.WRAPPER else kept
+    return Clause(" ".join(text.split()), tuple(shown[:MAX_TERMS]), frozenset(numbers), specificity)

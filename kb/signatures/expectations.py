@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from itertools import count, pairwise
 from typing import NamedTuple
 
-from kb.signatures.clauses import Bearing, Clause, read_clauses
+from kb.signatures.clauses import Clause, Specificity, read_clauses
 from kb.signatures.emphasis import Emphasis
 from kb.signatures.findings import choose_cause, gather_findings
 from kb.signatures.log import Log
@@ -18,7 +18,12 @@ _MIN_QUOTE = 3  # terms
 _MAX_QUIET_LINES = 60
 _OPEN_NAME = 0.5  # the weight of a name that title and symptom leave open
 _HEAD = 12  # terms; what follows them is mostly values and advice
-_BEARING_FACTOR = {Bearing.WRAPPER: 0, Bearing.RELAY: 0.5, Bearing.RETURN: 0.6, Bearing.SPECIFIC: 1}
+_SPECIFICITY_FACTOR = {
+    Specificity.WRAPPER: 0,
+    Specificity.RELAY: 0.5,
+    Specificity.RETURN: 0.6,
+    Specificity.SPECIFIC: 1,
+}
 
 
 @dataclass(frozen=True)
@@ -52,7 +57,7 @@ def expectations(examples: Sequence[Log], emphasis: Emphasis) -> list[Expected]:
         clause
         for text in emphasis.quotes
         for clause in read_clauses(text)
-        if clause.bearing is Bearing.SPECIFIC and len(clause.terms) >= _MIN_QUOTE
+        if clause.specificity is Specificity.SPECIFIC and len(clause.terms) >= _MIN_QUOTE
     ]
     found: list[Expected] = []
     for own in scored:
@@ -74,7 +79,7 @@ def expectations(examples: Sequence[Log], emphasis: Emphasis) -> list[Expected]:
 
 def _is_cited(clause: Clause, quoted: list[Clause], emphasis: Emphasis) -> bool:
     """Whether title or symptom repeat it, though another clause may have more of their words."""
-    return clause.bearing is Bearing.SPECIFIC and (
+    return clause.specificity is Specificity.SPECIFIC and (
         emphasis.title_repeats(clause.terms)
         or any(each.stems <= clause.stems and each.substance >= 2 for each in quoted)
     )
@@ -85,7 +90,7 @@ def _scored_clauses(log: Log, emphasis: Emphasis, numbers: Iterator[int]) -> Ite
     cause = finding.message if finding else None
     for message in [*log.complaints, *_unmarked(log, emphasis, cause)]:
         is_aside = cause is not None and message.severity in (Severity.WARNING, Severity.STACK)
-        telling = [each for each in message.clauses if each.bearing is not Bearing.WRAPPER]
+        telling = [each for each in message.clauses if each.specificity is not Specificity.WRAPPER]
         number = next(numbers)
         for position, clause in enumerate(telling):
             score = _named_weight(clause, emphasis) + 0.1
@@ -93,7 +98,7 @@ def _scored_clauses(log: Log, emphasis: Emphasis, numbers: Iterator[int]) -> Ite
                 score += min(clause.substance, 4) / (1 + position)
             elif cause and message.severity <= Severity.WARNING:
                 score /= 2
-            factor = _BEARING_FACTOR[min(clause.bearing, message.bearing)]
+            factor = _SPECIFICITY_FACTOR[min(clause.specificity, message.specificity)]
             yield _Scored(clause, score * factor, is_aside, number)
 
 
@@ -130,7 +135,7 @@ def _expected(
 ) -> Expected:
     clause = scored.clause
     varying = _varying(clause, others)
-    is_specific = clause.bearing is Bearing.SPECIFIC
+    is_specific = clause.specificity is Specificity.SPECIFIC
     is_bare_relay = not is_specific and _named_weight(clause, emphasis) < 8
     weights, worth, pins = [], [], {}
     for position, term in enumerate(clause.terms):

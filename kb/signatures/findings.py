@@ -7,7 +7,7 @@ from itertools import islice
 from propcache import cached_property
 
 from kb.signatures import formats
-from kb.signatures.clauses import Bearing
+from kb.signatures.clauses import Specificity
 from kb.signatures.log import Log
 from kb.signatures.messages import Message, Severity
 
@@ -69,7 +69,7 @@ def gather_findings(logs: Sequence[Log]) -> list[Finding]:
 def choose_cause(findings: Iterable[Finding]) -> Finding | None:
     """The first error of the most telling kind. CANN and chained exceptions both put it first."""
     errors = [each for each in findings if each.is_error]
-    telling = [each for each in errors if each.message.bearing is not Bearing.WRAPPER]
+    telling = [each for each in errors if each.message.specificity is not Specificity.WRAPPER]
     if not telling:
         return None
     best = max(telling, key=lambda each: _standing(each.message))
@@ -98,8 +98,8 @@ def _is_report_of(message: Message, exception: Finding) -> bool:
 
 
 def _standing(message: Message) -> int:
-    is_specific = message.bearing is Bearing.SPECIFIC or (
-        message.bearing is Bearing.RETURN and message.is_plog
+    is_specific = message.specificity is Specificity.SPECIFIC or (
+        message.specificity is Specificity.RETURN and message.is_plog
     )
     if message.severity is Severity.WORDED:
         return 2 if is_specific else 1

@@ -10,7 +10,7 @@ from itertools import accumulate
 from propcache import cached_property
 
 from kb.signatures import formats
-from kb.signatures.clauses import Bearing
+from kb.signatures.clauses import Specificity
 from kb.signatures.folding import fold, shape
 from kb.signatures.lines import read_lines
 from kb.signatures.messages import Message, Severity, read_messages
@@ -110,7 +110,7 @@ class Log:
         for message in self._following(index, position):
             if message.severity is Severity.STACK:
                 return
-            if message.bearing is Bearing.SPECIFIC:
+            if message.specificity is Specificity.SPECIFIC:
                 message.severity = Severity.RAISED
                 return
 

@@ -10,7 +10,7 @@ from ahocorasick_rs import BytesAhoCorasick
 from propcache import cached_property
 
 from kb.signatures import formats
-from kb.signatures.clauses import Bearing, Clause, read_clauses
+from kb.signatures.clauses import Clause, Specificity, read_clauses
 from kb.signatures.codes import find_codes
 from kb.signatures.folding import fold
 from kb.signatures.terms import STOCK
@@ -47,21 +47,21 @@ class Message:
         return read_clauses(self.text)
 
     @cached_property
-    def bearing(self) -> Bearing:
-        best = max((clause.bearing for clause in self.clauses), default=Bearing.WRAPPER)
-        leads = self.clauses[0].bearing if self.clauses else best
+    def specificity(self) -> Specificity:
+        best = max((clause.specificity for clause in self.clauses), default=Specificity.WRAPPER)
+        leads = self.clauses[0].specificity if self.clauses else best
         # "Failed to start with exception:" introduces the message that matters, and
         # torch_npu's "[Error]:" only spells out the code of the line before.
         if self.text.endswith(":") or self.prefix.rstrip().endswith("[Error]:"):
-            return min(best, Bearing.RELAY)
-        if leads is Bearing.RELAY and not _adds_reason(self.clauses[-1]):
+            return min(best, Specificity.RELAY)
+        if leads is Specificity.RELAY and not _adds_reason(self.clauses[-1]):
             return leads
         return best
 
     @cached_property
     def identity(self) -> tuple[str, ...]:
         """What two printings of one message have in common."""
-        clauses = [each for each in self.clauses if each.bearing is not Bearing.WRAPPER]
+        clauses = [each for each in self.clauses if each.specificity is not Specificity.WRAPPER]
         return tuple([term.stem for clause in clauses or self.clauses for term in clause.terms])
 
     @cached_property
@@ -70,7 +70,7 @@ class Message:
 
     @property
     def is_crash(self) -> bool:
-        return self.bearing is Bearing.RELAY and bool(formats.CRASH.search(self.text[:120]))
+        return self.specificity is Specificity.RELAY and bool(formats.CRASH.search(self.text[:120]))
 
     @property
     def is_plog(self) -> bool:
@@ -84,7 +84,7 @@ class Message:
 def _adds_reason(clause: Clause) -> bool:
     """After a relay, "type=13, retCode=0x91" is only more of it."""
     has_words = any(term.weight > STOCK and not term.word[0].isdigit() for term in clause.terms)
-    return has_words and clause.bearing is Bearing.SPECIFIC
+    return has_words and clause.specificity is Specificity.SPECIFIC
 
 
 def quote(text: str, position: int | None = None) -> str:

@@ -2,13 +2,13 @@
 
 import re
 
+from kb.logs.redaction import redact
 from kb.signatures import formats
 from kb.signatures.clauses import Clause, read_clauses
 from kb.signatures.findings import choose_cause, gather_findings
 from kb.signatures.log import Log
 from kb.signatures.messages import Message, Severity
 from kb.signatures.phrases import find_phrase
-from kb.signatures.redaction import redact
 
 _MAX_PHRASE_WORDS = 20
 _MAX_TITLE = 140
@@ -30,7 +30,7 @@ def propose_phrase(line: str) -> str:
     """The telling part of a line, with `*` for what will differ in someone else's log."""
     log = Log(line)
     messages = [each for index in range(min(len(log), 20)) for each in log.messages_on(index)]
-    best = max(messages, key=lambda each: (each.bearing, each.severity), default=None)
+    best = max(messages, key=lambda each: (each.specificity, each.severity), default=None)
     return _phrase(best, log) if best else ""
 
 
@@ -54,13 +54,16 @@ def propose_title(text: str) -> str:
 def _subject(log: Log) -> Message | None:
     cause = choose_cause(gather_findings([log]))
     warnings = (each for each in log.complaints if each.severity is Severity.WARNING)
-    return cause.message if cause else next((each for each in warnings if each.bearing), None)
+    return cause.message if cause else next((each for each in warnings if each.specificity), None)
 
 
 def _telling(message: Message, enough: float) -> list[Clause]:
     chosen: list[Clause] = []
     for clause in message.clauses:
-        if clause.bearing >= message.bearing and sum(each.substance for each in chosen) < enough:
+        if (
+            clause.specificity >= message.specificity
+            and sum(each.substance for each in chosen) < enough
+        ):
             chosen.append(clause)
     return chosen
 

@@ -6,13 +6,13 @@ from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field
 from typing import Literal
 
+from kb.logs.redaction import redact
 from kb.signatures import formats
-from kb.signatures.clauses import Bearing
+from kb.signatures.clauses import Specificity
 from kb.signatures.findings import Finding, choose_cause, gather_findings
 from kb.signatures.log import Log
 from kb.signatures.masks import mask_message
 from kb.signatures.messages import Message, Severity
-from kb.signatures.redaction import redact
 
 MAX_ERRORS = 40
 MAX_CODES = 20
@@ -96,7 +96,7 @@ def _without_stray_words(findings: Sequence[Finding]) -> Sequence[Finding]:
         for each in findings
         if not marked
         or each.message.severity is not Severity.WORDED
-        or each.message.bearing is not Bearing.SPECIFIC
+        or each.message.specificity is not Specificity.SPECIFIC
         or (each.log, each.message.index // _NEAR) in near
     ]
 
@@ -106,7 +106,7 @@ def _role(finding: Finding) -> Role:
         return "warning"
     # "rtGetDevMsg: ErrCode=107002" identifies no failure, yet is an error that one led to.
     has_code = any(code.isdigit() for code in finding.message.codes)
-    return "consequence" if has_code or finding.message.bearing else "wrapper"
+    return "consequence" if has_code or finding.message.specificity else "wrapper"
 
 
 def _error_line(finding: Finding, role: Role) -> ErrorLine:
@@ -119,7 +119,7 @@ def _error_line(finding: Finding, role: Role) -> ErrorLine:
 def _fingerprint(finding: Finding) -> str:
     terms = finding.message.identity[:_FINGERPRINT_TERMS]
     is_bare = len(terms) <= _BARE_TERMS or finding.message.is_crash
-    if is_bare and finding.message.bearing is Bearing.RELAY:
+    if is_bare and finding.message.specificity is Specificity.RELAY:
         terms += _site(finding)
     return hashlib.blake2b(" ".join(terms).encode(), digest_size=8).hexdigest()
 

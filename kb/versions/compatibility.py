@@ -32,7 +32,9 @@ class Table:
 
 @cache
 def tables() -> tuple[Table, ...]:
-    text = (asset_folder("fixtures") / "compatibility.yaml").read_text(encoding="utf-8")
+    text = (asset_folder("fixtures") / "packs/ascend/rules/compatibility.yaml").read_text(
+        encoding="utf-8"
+    )
     # BaseLoader builds nothing but strings, lists and mappings, so 2.10 stays 2.10.
     return tuple(
         Table(

@@ -5,7 +5,7 @@ from datetime import timedelta
 from django.conf import settings
 from django.utils import timezone
 
-from kb.curation.backlog import backlog
+from kb.curation.background_writes import backlog
 from kb.models import SharedResult
 
 MAX_SHARED_RESULTS = 20_000

@@ -10,7 +10,7 @@ from kb.assets import asset_folder
 from kb.codes import all_codes, explain_code
 
 CHINESE = re.compile("[\u4e00-\u9fff]")
-FILES = sorted((asset_folder("fixtures") / "codes").glob("*.yaml"))
+FILES = sorted((asset_folder("fixtures") / "packs/ascend/codes").glob("*.yaml"))
 
 
 def test_the_dictionary_holds_at_least_400_codes_across_the_stack():

@@ -15,7 +15,7 @@ import os, sqlite3, sys, time
 from django.conf import settings
 from django.db import connection
 from kb.curation import record_feedback, record_outcome, send_to_curators
-from kb.curation.backlog import backlog
+from kb.curation.background_writes import backlog
 from kb.matching import match_log
 from kb.models import Case, DailyUsage, Feedback, SentLog
 

@@ -17,10 +17,10 @@ from kb.exchange.problems import CaseFileError
 from kb.exchange.reading import read_file
 from kb.exchange.writing import write_cases
 from kb.intake import LogRefusedError, read_uploads
+from kb.logs.redaction import redact
 from kb.models import Case
 from kb.signatures import extract_signature
 from kb.signatures.profile import Profile, build_profile
-from kb.signatures.redaction import redact
 from kb.versions import read_environment
 from kb.versions.applicability import judge
 from kb.versions.compatibility import compatibility_hints
@@ -114,7 +114,7 @@ def _issues():
 
 
 def _records():
-    files = sorted((asset_folder("fixtures") / "cases").rglob("*.yaml"))
+    files = sorted(asset_folder("fixtures").glob("packs/*/cases/**/*.yaml"))
     return [yaml.load(file.read_bytes(), yaml.CBaseLoader)[0] for file in files]
 
 

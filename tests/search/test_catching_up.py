@@ -83,8 +83,8 @@ def test_an_index_of_changes_that_the_database_never_had_is_not_believed(engine,
 def test_of_too_many_cases_to_read_the_database_picks_those_with_the_words(
     make_case, monkeypatch, query
 ):
-    monkeypatch.setattr("kb.search.backlog.MAX_LOOSE_CASES", 2)
-    monkeypatch.setattr("kb.search.backlog.MAX_LIKELY_CASES", 2)
+    monkeypatch.setattr("kb.search.unindexed.MAX_LOOSE_CASES", 2)
+    monkeypatch.setattr("kb.search.unindexed.MAX_LIKELY_CASES", 2)
     for number in range(4):
         make_case(f"Penguin {number}")
     make_case("Wanted", cause="A walrus_tusk.", translations={"zh-hans": {"title": "海象迁徙"}})

@@ -5,7 +5,7 @@ import yaml
 from kb.exchange.catalogue import load_catalogue
 from kb.exchange.shipped_files import offers_in, shipped_files
 from kb.search import search_cases, sync_index
-from kb.search.backlog import MAX_LOOSE_CASES
+from kb.search.unindexed import MAX_LOOSE_CASES
 
 QUERIES = yaml.safe_load(Path(__file__).with_name("queries.yaml").read_text(encoding="utf-8"))
 

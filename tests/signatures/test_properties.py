@@ -3,9 +3,9 @@ from pathlib import Path
 from hypothesis import given
 from hypothesis import strategies as st
 
+from kb.logs.redaction import redact
 from kb.signatures import extract_signature
 from kb.signatures.proposal import propose_phrase, propose_signature, propose_title
-from kb.signatures.redaction import redact
 
 LINES = [
     line

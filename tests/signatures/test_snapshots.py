@@ -25,7 +25,7 @@ def explain(text):
     lines = [f"codes: {' '.join(signature.codes)}", f"first rank: {signature.first_rank}"]
     for error in signature.errors:
         message = messages[error.line, error.text]
-        why = f"{message.severity.name}, {message.bearing.name}".lower()
+        why = f"{message.severity.name}, {message.specificity.name}".lower()
         lines.append(f"{error.line:>3} {error.role} x{error.count} ({why}): {error.text[:110]}")
     return "".join(f"{line.rstrip()}\n" for line in lines)
 

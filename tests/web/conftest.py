@@ -26,7 +26,7 @@ def widget(make_case):
 
 @pytest.fixture(scope="session")
 def shipped_records():
-    paths = (asset_folder("fixtures") / "cases").rglob("*.yaml")
+    paths = asset_folder("fixtures").glob("packs/*/cases/**/*.yaml")
     files = (yaml.load(path.read_bytes(), yaml.CBaseLoader) for path in paths)
     return {record["slug"]: record for records in files for record in records}
 

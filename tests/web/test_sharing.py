@@ -7,7 +7,7 @@ from django.test import Client
 from django.test.utils import CaptureQueriesContext
 from django.utils import timezone
 
-from kb.curation.backlog import backlog
+from kb.curation.background_writes import backlog
 from kb.models import SharedResult
 from tests.web.logs import LOG, SECRET, UNKNOWN, fields_of, page_of, text_of
 

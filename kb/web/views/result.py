@@ -18,10 +18,10 @@ from kb.addresses import absolute_url
 from kb.curation import record_feedback, send_to_curators
 from kb.curation.inbox import MAX_NOTE
 from kb.intake import LogFile, LogRefusedError, read_paste
+from kb.logs.redaction import redact
 from kb.matching import match_log
 from kb.matching.excerpt import MAX_EXCERPT
 from kb.models import Case, Feedback, SharedResult
-from kb.signatures.redaction import redact
 from kb.versions import read_environment
 from kb.web.result_page import render_result
 from kb.web.sharing import delete_expired, is_stored, share_result, withdraw_result

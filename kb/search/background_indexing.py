@@ -25,7 +25,7 @@ _MAX_IN_PROCESS = 100
 logger = logging.getLogger("kb.search")
 
 
-class _Keeper(threading.Thread):
+class _IndexingThread(threading.Thread):
     def __init__(self) -> None:
         super().__init__(name="search-index", daemon=True)
         self.wanted = threading.Event()
@@ -70,7 +70,7 @@ class _Keeper(threading.Thread):
             time.sleep(min(2**self._failed_repairs, _MAX_RETRY_SECONDS))
 
 
-_keepers: dict[int, _Keeper] = {}  # by process id, as a thread does not outlive a fork
+_threads: dict[int, _IndexingThread] = {}  # by process id, as a thread does not outlive a fork
 _thread = threading.local()
 
 
@@ -78,15 +78,15 @@ def keep_index_current() -> None:
     """For a server: index a few cases now, and let each worker look after the index later."""
     with suppress(SearchIndexError, DatabaseError):  # the workers try again, and say why
         sync_if_quick(_MAX_IN_PROCESS)
-    request_started.connect(_start_keeper)
+    request_started.connect(_start_thread)
 
 
-def _start_keeper(**_: Any) -> None:
-    if os.getpid() not in _keepers:
-        keeper = _Keeper()
-        if _keepers.setdefault(os.getpid(), keeper) is keeper:
-            atexit.register(keeper.stop)
-            keeper.start()
+def _start_thread(**_: Any) -> None:
+    if os.getpid() not in _threads:
+        thread = _IndexingThread()
+        if _threads.setdefault(os.getpid(), thread) is thread:
+            atexit.register(thread.stop)
+            thread.start()
 
 
 def index_after_commit(**_: Any) -> None:
@@ -95,8 +95,8 @@ def index_after_commit(**_: Any) -> None:
 
 
 def _index_change() -> None:
-    if keeper := _keepers.get(os.getpid()):
-        keeper.wanted.set()
+    if thread := _threads.get(os.getpid()):
+        thread.wanted.set()
     elif _thread.has_changes:
         _thread.has_changes = False  # once for a transaction, however many cases it saved
         # The save stands, and search reads from the database what the index lacks.

@@ -1,6 +1,6 @@
 import pytest
 
-from kb.signatures.redaction import redact
+from kb.logs.redaction import redact
 
 
 @pytest.mark.parametrize(

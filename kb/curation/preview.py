@@ -4,12 +4,12 @@ from dataclasses import dataclass
 
 from django.utils.translation import gettext as _
 
+from kb.logs.redaction import redact
 from kb.markup import linked_slugs
 from kb.matching import Match, match_log
 from kb.matching.trial import Trial, examples_taken, publication_problems
 from kb.models import Case, InboxEntry
 from kb.signatures.log import Log
-from kb.signatures.redaction import redact
 
 MAX_LISTED = 20
 
@@ -31,7 +31,7 @@ class TakenExample:
 
 
 @dataclass(frozen=True)
-class Rehearsal:
+class Preview:
     problems: list[str]  # each stops publication
     advice: list[str]
     has_secrets: bool
@@ -41,9 +41,9 @@ class Rehearsal:
     answered: list[InboxEntry]
 
 
-def rehearse(case: Case) -> Rehearsal:
+def preview_case(case: Case) -> Preview:
     taken = examples_taken(case) if case.signature or case.logs else []
-    return Rehearsal(
+    return Preview(
         problems=publication_problems(case),
         advice=_advice(case),
         has_secrets=any(redact(text) != text for text in case.log_texts),

@@ -2,7 +2,7 @@ import subprocess
 import sys
 import threading
 
-from kb.models.spreading import map_on_cores
+from kb.models.parallel import map_on_cores
 
 SCRIPT = """
 import os, runpy, sys

@@ -1,0 +1,51 @@
+"""The packs that this process works by: the shipped ones, until the database names others."""
+
+from collections.abc import Callable, Iterable
+from functools import cache, wraps
+from typing import Any, TypeVar
+
+from kb.assets import asset_folder
+from kb.packs.pack import MANIFEST, FolderFiles, Pack
+
+Built = TypeVar("Built")
+
+_active: tuple[Pack, ...] | None = None
+
+
+@cache
+def shipped_packs() -> tuple[Pack, ...]:
+    manifests = sorted((asset_folder("fixtures") / "packs").glob(f"*/{MANIFEST}"))
+    return tuple(Pack(each.parent.name, FolderFiles(each.parent)) for each in manifests)
+
+
+def active_packs() -> tuple[Pack, ...]:
+    return shipped_packs() if _active is None else _active
+
+
+def activate(packs: Iterable[Pack]) -> None:
+    global _active
+    _active = tuple(packs)
+
+
+def per_packs(build: Callable[[], Built]) -> Callable[[], Built]:
+    """Like `functools.cache`, but it builds anew once other packs are active."""
+    built: tuple[tuple[Pack, ...], Built] | None = None
+
+    @wraps(build)
+    def current() -> Built:
+        nonlocal built
+        packs, known = active_packs(), built
+        if known is None or known[0] is not packs:
+            known = built = packs, build()
+        return known[1]
+
+    return current
+
+
+def rules_of(kind: str) -> list[dict[str, Any]]:
+    """The entries of `rules/KIND.yaml` in every active pack, each with its `pack`."""
+    return [
+        rule | {"pack": pack.name}
+        for pack in active_packs()
+        for rule in pack.read(f"rules/{kind}.yaml") or ()
+    ]
