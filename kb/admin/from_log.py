@@ -33,7 +33,7 @@ def from_log(request: HttpRequest) -> HttpResponse:
     pasted = request.POST.get("log", "")
     try:
         uploads = [(each.name or "", each) for each in request.FILES.getlist("file")]
-        logs = read_uploads(uploads) if uploads else []
+        logs = read_uploads(uploads).logs if uploads else []
         logs += [read_paste(pasted)] if pasted.strip() or not logs else []
     except LogRefusedError as refusal:
         return page(request, "case/from_log", title, log=pasted, error=str(refusal))

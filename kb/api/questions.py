@@ -42,7 +42,7 @@ def read_question(request: Request) -> Question:
 
 def read_files(files: Iterable[tuple[str, IO[bytes]]]) -> list[LogFile]:
     """A log that comes alone needs no name, and so has one answer however it was sent."""
-    logs = read_uploads(files)
+    logs = read_uploads(files).logs
     return [LogFile(logs[0].text)] if len(logs) == 1 else logs
 
 

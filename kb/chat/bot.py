@@ -74,7 +74,7 @@ def _answer(message: Message) -> str:
     text = read_paste(message.text).text if message.text.strip() else ""
     if message.files:
         files = read_uploads((name, io.BytesIO(download())) for name, download in message.files)
-        return look_up(text, files).reply
+        return look_up(text, files.logs).reply
     found = look_up(text)
     if message.has_picture and found.kind == "words" and found.verdict == "none":
         return _("I cannot read pictures. Send the log as text or as a file.")

@@ -7,17 +7,21 @@ from kb.intake.limits import (
     announced_size,
     check_size,
 )
+from kb.intake.skipped import Skipped, describe_skipped
 from kb.intake.text import LogFile, decode, read_paste
-from kb.intake.uploads import read_uploads
+from kb.intake.uploads import Uploads, read_uploads
 
 __all__ = [
     "MAX_FILES",
     "LogFile",
     "LogRefusedError",
     "LogTooLargeError",
+    "Skipped",
+    "Uploads",
     "announced_size",
     "check_size",
     "decode",
+    "describe_skipped",
     "read_paste",
     "read_uploads",
 ]

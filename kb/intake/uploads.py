@@ -6,6 +6,7 @@ import tarfile
 import zipfile
 import zlib
 from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
 from itertools import count
 from typing import IO, cast
 
@@ -13,6 +14,7 @@ from django.conf import settings
 from django.utils.translation import gettext as _
 
 from kb.intake.limits import MAX_FILES, LogRefusedError, check_size
+from kb.intake.skipped import Skipped, describe_skipped
 from kb.intake.text import LogFile, decode, is_binary
 
 _MAX_NESTING = 3  # a .zip of a .tar.gz of rotated .gz logs
@@ -27,29 +29,36 @@ _ARCHIVE_FAULTS = (
 )
 
 
-def read_uploads(uploads: Iterable[tuple[str, IO[bytes]]]) -> list[LogFile]:
+@dataclass(frozen=True)
+class Uploads:
+    logs: list[LogFile]
+    skipped: list[Skipped]
+
+
+def read_uploads(uploads: Iterable[tuple[str, IO[bytes]]]) -> Uploads:
     """The text logs in these (name, stream) pairs; other files beside them are passed over."""
     unpacker = _Unpacker()
     logs: list[LogFile] = []
-    binary: list[str] = []
+    skipped: list[Skipped] = []
     for upload_name, stream in uploads:
         for name, data in unpacker.files(upload_name, stream):
             text = decode(data)
             if is_binary(text):
-                binary.append(name)
-            elif text and not text.isspace():
+                skipped.append(Skipped(name, "binary"))
+            elif not text or text.isspace():
+                skipped.append(Skipped(name, "empty"))
+            else:
                 # Evidence names its file, so two ranks' `plog.log` must not share a name.
                 label = plain = name.encode(errors="replace").decode()[-200:]
                 numbers = count(2)
                 while any(log.name == label for log in logs):
                     label = f"{plain} ({next(numbers)})"
                 logs.append(LogFile.of(text, label))
-    if binary and not logs:
-        name = binary[0] or _("The input")
-        raise LogRefusedError(_("%(name)s is a binary file, not a text log.") % {"name": name})
+    if not logs and (binary := [each for each in skipped if each.reason == "binary"]):
+        raise LogRefusedError(describe_skipped(binary[0]))
     if not logs:
         raise LogRefusedError(_("The log is empty. Paste the error or choose a file."))
-    return logs
+    return Uploads(logs, skipped)
 
 
 class _Unpacker:

@@ -73,7 +73,7 @@ def versions(data):
 
 def uploads(data):
     with suppress(LogRefusedError):
-        for log in read_uploads([("upload", io.BytesIO(data))]):
+        for log in read_uploads([("upload", io.BytesIO(data))]).logs:
             (log.name + log.text).encode()
 
 

@@ -12,7 +12,7 @@ LOG = "ValueError: 权重文件校验失败\n" * 5
 
 
 def read(data, name="job.log"):
-    return [(log.name, log.text) for log in read_uploads([(name, io.BytesIO(data))])]
+    return [(log.name, log.text) for log in read_uploads([(name, io.BytesIO(data))]).logs]
 
 
 def zipped(files):

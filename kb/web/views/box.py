@@ -87,7 +87,7 @@ def _logs(request: HttpRequest, text: str) -> list[LogFile]:
     uploads = [(each.name or "", cast(IO[bytes], each)) for each in request.FILES.getlist("file")]
     if not uploads:
         return [read_paste(text)]
-    logs = read_uploads(uploads)
+    logs = read_uploads(uploads).logs
     if text.strip():
         logs.insert(0, read_paste(text))
         check_size(sum(len(log.text.encode(errors="replace")) for log in logs))
