@@ -49,8 +49,8 @@ def main() -> None:
 
 def _run(arguments: list[str]) -> None:
     # Models can be imported only once Django is set up.
-    from kb.operations.faults import storage_fault
     from kb.operations.schema import prepare_storage
+    from kb.storage_faults import storage_fault
 
     try:
         if _needs_data(arguments):

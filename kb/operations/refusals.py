@@ -10,9 +10,9 @@ from django.views import defaults
 
 from kb.access.refusals import api_error, is_api
 from kb.intake import LogTooLargeError
-from kb.operations.faults import storage_fault
 from kb.operations.gateway import BODY_FAULT
 from kb.operations.proxy import Handler
+from kb.storage_faults import storage_fault
 from kb.web.views.errors import refusal
 
 logger = logging.getLogger(__name__)

@@ -26,8 +26,8 @@ from kb.exchange.catalogue import load_catalogue
 from kb.intake import LogRefusedError, LogTooLargeError
 from kb.matching import match_log
 from kb.models import CaseChange
-from kb.operations.faults import storage_fault
 from kb.records import describe_errors
+from kb.storage_faults import storage_fault
 
 _ERROR = 2
 _ARCHIVE_SLACK = 2**20

@@ -14,9 +14,9 @@ from django.core.servers.basehttp import get_internal_wsgi_application
 from django.db import DatabaseError, connections
 
 from kb.exchange.catalogue import load_catalogue
-from kb.operations.faults import storage_fault
 from kb.operations.server import Server, listen, shared_metrics
 from kb.search import keep_index_current
+from kb.storage_faults import storage_fault
 
 
 class Command(BaseCommand):
