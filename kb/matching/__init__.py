@@ -1,6 +1,18 @@
 """A log in, its cases out. `match_log()` is the one door."""
 
-from kb.matching.answer import Answer, Evidence, Match
+from kb.matching.answer import Answer, Evidence, Match, Rejection
 from kb.matching.engine import DEFAULT_LIMIT, MAX_LIMIT, match_log
+from kb.matching.reasons import Reason
+from kb.matching.wording import describe_reason
 
-__all__ = ["DEFAULT_LIMIT", "MAX_LIMIT", "Answer", "Evidence", "Match", "match_log"]
+__all__ = [
+    "DEFAULT_LIMIT",
+    "MAX_LIMIT",
+    "Answer",
+    "Evidence",
+    "Match",
+    "Reason",
+    "Rejection",
+    "describe_reason",
+    "match_log",
+]

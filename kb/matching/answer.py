@@ -1,10 +1,13 @@
 """What `match_log()` returns."""
 
-from dataclasses import dataclass
-from typing import Literal
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Literal, NamedTuple
 
+from kb.matching.reasons import Reason
 from kb.matching.wording import describe_applicability
 from kb.models import Case
+from kb.models.fetching import cases_by_id
 from kb.signatures import Signature
 from kb.versions import Environment
 from kb.versions.applicability import Applicability
@@ -31,6 +34,7 @@ class Match:
     applicability: Applicability
     evidence: tuple[Evidence, ...]
     missing: tuple[str, ...] = ()  # what a possible case expects and the log lacks
+    reasons: tuple[Reason, ...] = ()  # the one that settled its confidence first
 
     @property
     def applies(self) -> str:
@@ -42,15 +46,53 @@ class Match:
 
 
 @dataclass(frozen=True)
+class Rejection:
+    """A case that was considered and is not shown."""
+
+    case: Case
+    reasons: tuple[Reason, ...]  # the one that keeps it out first
+    evidence: tuple[Evidence, ...]  # of a case that is ruled out, the line that did it
+    missing: tuple[str, ...] = ()
+
+
+class Unshown(NamedTuple):
+    """A rejection before its case is read, which few callers need."""
+
+    case_id: int
+    unsaved_case: Case | None
+    reasons: tuple[Reason, ...]
+    evidence: tuple[Evidence, ...]
+    missing: tuple[str, ...]
+
+
+@dataclass(frozen=True)
 class Answer:
     matches: tuple[Match, ...]
     notices: tuple[Match, ...]
     signature: Signature
     environment: Environment
     hints: tuple[CompatibilityHint, ...]
+    unshown: tuple[Unshown, ...] = field(default=(), repr=False)
 
     @property
     def verdict(self) -> Verdict:
         if not self.matches:
             return "none"
         return "match" if self.matches[0].confidence == "sure" else "possible"
+
+    @cached_property
+    def rejected(self) -> tuple[Rejection, ...]:
+        """The closest first. The first use costs a query."""
+        stored = {case.pk: case for case in cases_by_id([each.case_id for each in self.unshown])}
+        return tuple(
+            Rejection(case, each.reasons, each.evidence, each.missing)
+            for each in self.unshown
+            if (case := each.unsaved_case or stored.get(each.case_id))
+        )
+
+    @property
+    def ruled_out(self) -> tuple[Rejection, ...]:
+        """Those that a `none` phrase keeps out. It costs no query where there are none."""
+        if not any(Reason.RULED_OUT in each.reasons for each in self.unshown):
+            return ()
+        return tuple(each for each in self.rejected if Reason.RULED_OUT in each.reasons)

@@ -1,6 +1,6 @@
-"""What one case makes of one log, before the cases are weighed against each other."""
+"""What one case finds in one log. These are facts; `verdicts.py` says what they come to."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 
 from kb.signatures.log import Log
 from kb.signatures.messages import Message
@@ -9,27 +9,45 @@ from kb.signatures.profile import Profile
 
 @dataclass(frozen=True)
 class Sighting:
-    """A place in the log that speaks for a case."""
+    """A place in the log that speaks for a case, or against it."""
 
     message: Message
     quote: str
 
 
-@dataclass
+@dataclass(frozen=True)
+class Likeness:
+    """How a log compares with a case's examples."""
+
+    score: float
+    stands_alone: bool  # the case's own message is there in full
+    is_identified: bool  # by a deciding clause, by the title's code, or by the rest of the failure
+    names_a_failure: bool  # and is no mere relay of another one
+    explains_cause: bool  # it accounts for what the log itself gives as the cause
+    is_contradicted: bool
+    goes_on_otherwise: bool
+
+
+@dataclass(frozen=True, eq=False)
 class Claim:
     case_id: int
+    profile: Profile
     log: Log
-    is_sure: bool
     score: float
-    sightings: list[Sighting]  # the deciding one first
-    written: Profile | None = None  # where it rests on a written signature
-    detail: float = 0  # how much of the log it pins down: a broad case has little
-    needs_cause: bool = False  # it would be sure, but for an error that it does not account for
-    missing: list[str] = field(default_factory=list)
+    sightings: tuple[Sighting, ...]  # the deciding one first
+    detail: float  # how much of the log it accounts for: a broad case has little
+    missing: tuple[str, ...] = ()
+    likeness: Likeness | None = None  # None where it rests on the curator's phrases
+    has_only_wrappers: bool = False
+    veto: Sighting | None = None  # the line with one of its `none` phrases
 
     @property
-    def is_written(self) -> bool:
-        return self.written is not None
+    def is_by_phrases(self) -> bool:
+        return self.likeness is None
+
+    @property
+    def meets_criteria(self) -> bool:
+        return self.is_by_phrases and not self.missing and not self.has_only_wrappers
 
     @property
     def message(self) -> Message:

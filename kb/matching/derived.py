@@ -1,6 +1,6 @@
 """Judges a log against a case's examples, where no written signature settles it."""
 
-from kb.matching.claim import Claim, Sighting
+from kb.matching.claim import Claim, Likeness, Sighting
 from kb.matching.comparison import ClausePool, Comparison
 from kb.signatures.clauses import Specificity
 from kb.signatures.codes import is_umbrella
@@ -8,8 +8,6 @@ from kb.signatures.expectations import DECISIVE
 from kb.signatures.messages import Message, Severity
 from kb.signatures.profile import Profile
 
-_MIN_POSSIBLE = 0.22
-_MIN_SURE = 0.45
 _PRIMARY = 0.85  # the importance of the clause that a case is about
 _CODE_STRENGTH = 0.65  # of a code that the title names
 _ENOUGH_PROOF = 2.0
@@ -40,15 +38,15 @@ def claim_by_examples(
         + 0.1 * bool(coded)
         + 0.2 * pool.share_of(profile.title_stems)
     ) * (0.4 if contradicted else 1)
-    is_identified = deciding or coded or _is_corroborated(cause, agreed)
-    is_strong = score >= _MIN_SURE and not contradicted
-    is_strong &= not (deciding and _goes_on_otherwise(profile, deciding, agreed))
-    is_sure = is_strong and bool(
-        (deciding and _stands_alone(deciding, bool(coded))) or (explains and is_identified)
+    likeness = Likeness(
+        score,
+        stands_alone=deciding is not None and _stands_alone(deciding, bool(coded)),
+        is_identified=bool(deciding or coded) or _is_corroborated(cause, agreed),
+        names_a_failure=_names_a_failure(deciding, coded),
+        explains_cause=explains,
+        is_contradicted=contradicted,
+        goes_on_otherwise=deciding is not None and _goes_on_otherwise(profile, deciding, agreed),
     )
-    if score < _MIN_POSSIBLE:
-        return None
-
     messages = [*([deciding.message] if deciding else []), *coded[:1]]
     messages += [each.message for each in agreed or compared[:1]]
     distinct = list({id(each): each for each in messages}.values())
@@ -56,13 +54,13 @@ def claim_by_examples(
     distinct[bool(deciding) :] = sorted(distinct[bool(deciding) :], key=lambda m: m is not cause)
     return Claim(
         case_id,
+        profile,
         pool.log,
-        is_sure,
         score=min(score, 0.9) * (1 if explains else 0.8),
-        sightings=[Sighting(each, each.quote) for each in distinct[:_MAX_SIGHTINGS]],
+        sightings=tuple(Sighting(each, each.quote) for each in distinct[:_MAX_SIGHTINGS]),
         detail=deciding.proof + 2 * len(deciding.expected.pins) if deciding else 0,
-        needs_cause=is_strong and not is_sure and _names_a_failure(deciding, coded),
-        missing=[] if deciding else [each.text for each in profile.expected[:1]],
+        missing=() if deciding else tuple(each.text for each in profile.expected[:1]),
+        likeness=likeness,
     )
 
 

@@ -1,35 +1,28 @@
 """`match_log()`: from text to the answer."""
 
-from collections.abc import Iterator, Mapping, Sequence
-from heapq import nlargest
-from operator import attrgetter
+from collections.abc import Collection, Mapping, Sequence
+from datetime import datetime
+
+from django.db.models import Q
 
 from kb.intake import LogFile
-from kb.matching.answer import Answer, Evidence, Match
-from kb.matching.arbitration import Entry, admit_further_failures, in_order, settle
-from kb.matching.candidates import Candidate, find_candidates
-from kb.matching.claim import Claim
-from kb.matching.comparison import ClausePool
-from kb.matching.derived import claim_by_examples
-from kb.matching.roles import harmless_findings, holds_failure, marked_causes
-from kb.matching.written import PhraseFinder, claim_by_signature
+from kb.matching.answer import Answer, Evidence, Match, Unshown
+from kb.matching.candidates import find_candidates
+from kb.matching.claim import Claim, Sighting
+from kb.matching.claiming import TRIAL_ID, as_candidate, claims_on
+from kb.matching.reasons import Reason
+from kb.matching.roles import harmless_findings, holds_failure, in_order, marked_causes
+from kb.matching.ruling import Entry, Ruling
+from kb.matching.verdicts import WholeLog, beside_sure, decide
 from kb.models import Case
-from kb.models.fetching import cases_by_id
-from kb.models.upkeep import profile_of
-from kb.signatures.findings import Finding, choose_cause, gather_findings
-from kb.signatures.keys import clause_keys
+from kb.signatures.findings import choose_cause, gather_findings
 from kb.signatures.log import Log
 from kb.signatures.signature import summarise
 from kb.versions import Environment, read_environment
-from kb.versions.applicability import judge
 from kb.versions.compatibility import compatibility_hints
 
 DEFAULT_LIMIT = 5
 MAX_LIMIT = 20
-_TRIAL_ID = 0
-_BESIDE_SURE = 0.56  # the score from which a possible case is worth showing beside a sure one
-_AGAINST_SIGNATURE = 0.4  # the likeness from which a case is shown though its signature fails
-_SCORE = attrgetter("score")
 _MAX_POSSIBLE_SCORE = 0.6
 
 
@@ -39,8 +32,17 @@ def match_log(
     environment: Mapping[str, str] | None = None,
     limit: int = DEFAULT_LIMIT,
     trial: Case | None = None,
+    partial: bool = False,
+    ruled_out: Collection[str] = (),
+    vetoes_checked_at: datetime | None = None,
 ) -> Answer:
-    """Match one text or several files. `trial` stands in, as if published, for its stored self."""
+    """Match one text or several files. `trial` stands in, as if published, for its stored self.
+
+    `partial` says that the text is an excerpt, which may lack the line that rules a case out.
+    `ruled_out` then takes the slugs in the whole log's `Answer.ruled_out`, and
+    `vetoes_checked_at` the time of that answer. A case with `none` phrases is not sure if it
+    changed later, or if no time is given.
+    """
     files = [LogFile(log)] if isinstance(log, str) else log
     logs = [Log(file.text, file.name) for file in files]
     versions = Environment.combined(
@@ -51,111 +53,64 @@ def match_log(
         candidates = [each for each in candidates if each.case_id != trial.pk]
         candidates.append(as_candidate(trial))
     findings = gather_findings(logs)
-    entries = _entries(claims_on(logs, candidates, findings), versions, trial)
-    settle(entries)
+    whole = WholeLog(_ids_of(ruled_out), vetoes_checked_at) if partial else None
+    rulings = decide(claims_on(logs, candidates, findings), versions, trial=trial, whole=whole)
 
+    entries = [each for each in rulings if isinstance(each, Entry)]
+    rejected = [each for each in rulings if each.is_rejected]
     harmless = [each for each in entries if each.is_harmless]
     excused = harmless_findings(findings, harmless)
-    failures = [each for each in entries if not each.is_harmless]
     cause = choose_cause(each for each in findings if each not in excused)
+    matches, notices = entries, []
     if holds_failure(findings, excused, entries):
-        matches, notices = failures, [each for each in harmless if each.claim.is_sure]
-    else:
-        matches, notices = entries, []
+        matches = [each for each in entries if not each.is_harmless]
+        notices = in_order([each for each in harmless if each.is_sure], findings, None)
+        doubtful = (each for each in harmless if not each.is_sure)
+        rejected += [each.because(Reason.HARMLESS_BESIDE_FAILURE) for each in doubtful]
     matches = in_order(matches, findings, cause)
-    if matches and matches[0].claim.is_sure:
-        matches = [
-            each for each in matches if each.claim.score >= _BESIDE_SURE or each.claim.is_sure
-        ]
+    if matches and matches[0].is_sure:
+        matches = list(map(beside_sure, matches))
+        rejected += [each for each in matches if each.is_rejected]
+        matches = [each for each in matches if not each.is_rejected]
+    rejected += [each.because(Reason.PAST_LIMIT) for each in matches[limit:] + notices[MAX_LIMIT:]]
+    rejected.sort(key=lambda each: -each.claim.score)
     return Answer(
-        matches=tuple(as_match(each) for each in matches[:limit]),
-        notices=tuple(as_match(each) for each in in_order(notices, findings, None)[:MAX_LIMIT]),
+        matches=tuple(map(_as_match, matches[:limit])),
+        notices=tuple(map(_as_match, notices[:MAX_LIMIT])),
         signature=summarise(findings, cause, marked_causes(findings, cause, matches), excused),
         environment=versions,
         hints=tuple(compatibility_hints(versions)),
+        unshown=tuple(_as_unshown(each, trial) for each in rejected),
     )
 
 
-def as_candidate(case: Case) -> Candidate:
-    profile = profile_of(case)
-    leads = [key for each in profile.expected[:2] for key in clause_keys(each.text)]
-    return Candidate(_TRIAL_ID, profile, [key.encode() for key in sorted(leads, key=len)[::-1]])
+def _ids_of(slugs: Collection[str]) -> set[int]:
+    named = Case.objects.filter(Q(slug__in=slugs) | Q(aliases__slug__in=slugs))
+    return set(named.values_list("pk", flat=True)) if slugs else set()
 
 
-def claims_on(
-    logs: Sequence[Log], candidates: Sequence[Candidate], findings: Sequence[Finding]
-) -> list[Claim]:
-    """Each case's best claim on any one file."""
-    best: dict[int, Claim] = {}
-    for log in dict.fromkeys([*(each.log for each in findings), *logs]):
-        own = findings if findings and len(logs) == 1 else gather_findings([log])
-        cause = choose_cause(own)
-        claims = list(_claims(log, candidates, cause))
-        admit_further_failures(claims, cause)
-        for claim in claims:
-            known = best.setdefault(claim.case_id, claim)
-            if (claim.is_sure, claim.score - 0.05) > (known.is_sure, known.score):
-                best[claim.case_id] = claim
-    return list(best.values())
-
-
-def as_match(entry: Entry) -> Match:
+def _as_match(entry: Entry) -> Match:
     claim = entry.claim
-    evidence = (
-        Evidence(claim.log.number(each.message.index), each.quote, claim.log.name)
-        for each in claim.sightings
-    )
     return Match(
         case=entry.case,
-        confidence="sure" if claim.is_sure else "possible",
-        score=round(claim.score if claim.is_sure else claim.score * _MAX_POSSIBLE_SCORE, 3),
+        confidence="sure" if entry.is_sure else "possible",
+        score=round(claim.score if entry.is_sure else claim.score * _MAX_POSSIBLE_SCORE, 3),
         applicability=entry.applicability,
-        evidence=tuple(dict.fromkeys(evidence)),
-        missing=() if claim.is_sure else tuple(claim.missing),
+        evidence=_evidence(claim, claim.sightings),
+        missing=() if entry.is_sure else claim.missing,
+        reasons=entry.reasons,
     )
 
 
-def _claims(log: Log, candidates: Sequence[Candidate], cause: Finding | None) -> Iterator[Claim]:
-    finder, pool = PhraseFinder(log), ClausePool(log)
-    for candidate in candidates:
-        case_id, profile = candidate.case_id, candidate.profile
-        claim = claim_by_signature(case_id, profile, finder) if profile.is_written else None
-        if candidate.leads and not (claim and claim.is_sure):
-            pool.follow(candidate.leads)
-            likeness = claim_by_examples(case_id, profile, pool, cause.message if cause else None)
-            if likeness and profile.is_written:
-                # Its curator said what it takes, so likeness to the examples is never enough.
-                likeness.is_sure = likeness.needs_cause = False
-                likeness.missing = finder.lacks(profile)
-                likeness = likeness if likeness.score >= _AGAINST_SIGNATURE else None
-            if likeness and (claim is None or likeness.score > claim.score):
-                claim = likeness
-        if claim and not finder.rules_out(profile):
-            yield claim
+def _as_unshown(ruling: Ruling, trial: Case | None) -> Unshown:
+    claim, sightings = ruling.claim, ruling.claim.sightings
+    if Reason.RULED_OUT in ruling.reasons:
+        sightings = (claim.veto,) if claim.veto else ()
+    case = trial if claim.case_id == TRIAL_ID else None
+    return Unshown(claim.case_id, case, ruling.reasons, _evidence(claim, sightings), claim.missing)
 
 
-def _entries(claims: list[Claim], versions: Environment, trial: Case | None) -> list[Entry]:
-    sure = [each for each in claims if each.is_sure]
-    taken = {id(sighting.message) for each in sure for sighting in each.sightings}
-    # Once a case is sure of a line, the cases that merely resemble that line are noise.
-    possible = [each for each in claims if not each.is_sure and id(each.message) not in taken]
-    sure, possible = (
-        nlargest(3 * MAX_LIMIT, sure, key=_SCORE),
-        nlargest(MAX_LIMIT, possible, key=_SCORE),
-    )
-    cases = _published(sure)
-    if any(case.kind == Case.Kind.FAILURE for case in cases.values()):
-        possible = [each for each in possible if each.score >= _BESIDE_SURE]
-    cases |= _published(possible)
-    if trial is not None:
-        cases[_TRIAL_ID] = trial
-    return [
-        Entry(claim, case, judge(case.affects, case.fixed_in, versions))
-        for claim in sure + possible
-        if (case := cases.get(claim.case_id))
-    ]
-
-
-def _published(claims: list[Claim]) -> dict[int, Case]:
-    cases = cases_by_id([each.case_id for each in claims])
-    return {case.pk: case for case in cases if case.state == Case.State.PUBLISHED}
+def _evidence(claim: Claim, sightings: Sequence[Sighting]) -> tuple[Evidence, ...]:
+    log = claim.log
+    quotes = (Evidence(log.number(each.message.index), each.quote, log.name) for each in sightings)
+    return tuple(dict.fromkeys(quotes))

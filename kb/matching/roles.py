@@ -2,8 +2,8 @@
 
 from collections.abc import Collection, Sequence
 
-from kb.matching.arbitration import Entry
 from kb.matching.claim import Claim
+from kb.matching.ruling import Entry, is_same
 from kb.signatures.clauses import Specificity
 from kb.signatures.findings import Finding
 from kb.signatures.folding import fold
@@ -16,7 +16,7 @@ def harmless_findings(findings: Sequence[Finding], harmless: Sequence[Entry]) ->
     """Those on a line that a harmless case is sure of, or that its examples show beside it."""
     excused = set()
     for entry in harmless:
-        if entry.claim.is_sure:
+        if entry.is_sure:
             seen = {each.message.identity for each in entry.claim.sightings}
             examples = fold("\n".join(entry.case.log_texts))
             excused |= {
@@ -30,7 +30,7 @@ def harmless_findings(findings: Sequence[Finding], harmless: Sequence[Entry]) ->
 def holds_failure(
     findings: Sequence[Finding], excused: Collection[Finding], entries: Sequence[Entry]
 ) -> bool:
-    sure = [each for each in entries if each.claim.is_sure]
+    sure = [each for each in entries if each.is_sure]
     harmless = {id(seen.message) for each in sure for seen in each.claim.sightings}
     return (
         any(not each.is_harmless for each in sure)
@@ -41,13 +41,41 @@ def holds_failure(
     )
 
 
+def in_order(
+    entries: Sequence[Entry], findings: Sequence[Finding], cause: Finding | None
+) -> list[Entry]:
+    """Sure cases first, the root cause before what followed; then the rest by merit."""
+    files = {id(each.log): place for place, each in reversed(list(enumerate(findings)))}
+
+    def depth(entry: Entry) -> tuple[bool, bool, int, int]:
+        claim, message = entry.claim, entry.claim.message
+        is_cause = cause is not None and any(
+            is_same(each.message, cause.message) for each in claim.sightings
+        )
+        is_aside = (
+            message.severity <= Severity.WARNING or message.specificity < Specificity.SPECIFIC
+        )
+        return (
+            not is_cause,
+            is_aside,
+            files.get(id(claim.log), len(findings)),
+            0 if is_cause else message.index,
+        )
+
+    sure = [each for each in entries if each.is_sure]
+    possible = [each for each in entries if not each.is_sure]
+    return sorted(sure, key=lambda each: (depth(each), each.merit)) + sorted(
+        possible, key=lambda each: each.merit[1:]
+    )
+
+
 def marked_causes(
     findings: Sequence[Finding], cause: Finding | None, matches: Sequence[Entry]
 ) -> list[Finding]:
     """The deciding line of each sure case, and the log's own cause if none accounts for it."""
     by_identity = {each.message.identity: each for each in reversed(findings)}
     causes: list[Finding] = []
-    for claim in (each.claim for each in matches if each.claim.is_sure and not each.is_harmless):
+    for claim in (each.claim for each in matches if each.is_sure and not each.is_harmless):
         seen = [by_identity.get(each.message.identity) for each in claim.sightings]
         # The log may say more of the cause than the relayed code that the case goes by.
         if cause is not None and (cause in seen or _says_more(cause, claim)):

@@ -4,7 +4,8 @@ from django.utils.translation import gettext as _
 from rest_framework.serializers import ValidationError
 
 from kb.matching.candidates import find_candidates
-from kb.matching.engine import as_candidate, claims_on
+from kb.matching.claiming import as_candidate, claims_on
+from kb.matching.verdicts import rule_alone
 from kb.matching.written import PhraseFinder
 from kb.models import Case
 from kb.models.match_keys import cases_sharing_keys
@@ -25,7 +26,8 @@ class Trial:
     def is_sure_of(self, log: Log) -> bool:
         if self.profile.is_written and not PhraseFinder(log).satisfies(self.profile):
             return False
-        return any(claim.is_sure for claim in claims_on([log], [self._candidate], []))
+        (file,) = claims_on([log], [self._candidate])
+        return any(each.is_sure for each in rule_alone(file))
 
 
 def check_publishable(case: Case) -> None:

@@ -31,6 +31,10 @@ class PhraseFinder:
     def rules_out(self, profile: Profile) -> bool:
         return any(map(self.has, profile.written.get("none", ())))
 
+    def veto(self, profile: Profile) -> Sighting | None:
+        phrase = next(filter(self.has, profile.written.get("none", ())), None)
+        return _sighting(self, phrase) if phrase else None
+
     def satisfies(self, profile: Profile) -> bool:
         return not self.lacks(profile) and not self.rules_out(profile)
 
@@ -57,9 +61,17 @@ def claim_by_signature(case_id: int, profile: Profile, finder: PhraseFinder) -> 
         return None
     sightings = [_sighting(finder, each) for each in (telling or found + chosen)[:_MAX_SIGHTINGS]]
     sightings.sort(key=_most_decisive_first)
-    is_sure = bool(telling) and not missing
-    score = 0.9 + 0.1 * detail / (detail + 8) if is_sure else 0.55 * detail / whole
-    return Claim(case_id, finder.log, is_sure, score, sightings, profile, detail, missing=missing)
+    is_met = bool(telling) and not missing
+    return Claim(
+        case_id,
+        profile,
+        finder.log,
+        score=0.9 + 0.1 * detail / (detail + 8) if is_met else 0.55 * detail / whole,
+        sightings=tuple(sightings),
+        detail=detail,
+        missing=tuple(missing),
+        has_only_wrappers=not telling,
+    )
 
 
 def _detail(phrase: Written) -> float:

@@ -1,0 +1,57 @@
+"""Gathers what each candidate case finds in each file."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+
+from kb.matching.candidates import Candidate
+from kb.matching.claim import Claim
+from kb.matching.comparison import ClausePool
+from kb.matching.derived import claim_by_examples
+from kb.matching.written import PhraseFinder, claim_by_signature
+from kb.models import Case
+from kb.models.upkeep import profile_of
+from kb.signatures.findings import Finding, choose_cause, gather_findings
+from kb.signatures.keys import clause_keys
+from kb.signatures.log import Log
+from kb.signatures.messages import Message
+
+TRIAL_ID = 0
+
+
+@dataclass(frozen=True)
+class FileClaims:
+    claims: tuple[Claim, ...]
+    cause: Message | None  # what the file itself gives as the cause
+
+
+def as_candidate(case: Case) -> Candidate:
+    """For a case that is not saved as it stands."""
+    profile = profile_of(case)
+    leads = [key for each in profile.expected[:2] for key in clause_keys(each.text)]
+    return Candidate(TRIAL_ID, profile, [key.encode() for key in sorted(leads, key=len)[::-1]])
+
+
+def claims_on(
+    logs: Sequence[Log], candidates: Sequence[Candidate], findings: Sequence[Finding] = ()
+) -> Iterator[FileClaims]:
+    """The file that failed first comes first."""
+    for log in dict.fromkeys([*(each.log for each in findings), *logs]):
+        finding = choose_cause(findings if findings and len(logs) == 1 else gather_findings([log]))
+        cause = finding.message if finding else None
+        yield FileClaims(tuple(_claims(log, candidates, cause)), cause)
+
+
+def _claims(log: Log, candidates: Sequence[Candidate], cause: Message | None) -> Iterator[Claim]:
+    finder, pool = PhraseFinder(log), ClausePool(log)
+    for candidate in candidates:
+        case_id, profile = candidate.case_id, candidate.profile
+        by_phrases = claim_by_signature(case_id, profile, finder) if profile.is_written else None
+        by_examples = None
+        if candidate.leads and not (by_phrases and by_phrases.meets_criteria):
+            pool.follow(candidate.leads)
+            by_examples = claim_by_examples(case_id, profile, pool, cause)
+            if by_examples and profile.is_written:
+                by_examples = replace(by_examples, missing=tuple(finder.lacks(profile)))
+        for claim in filter(None, (by_phrases, by_examples)):
+            veto = finder.veto(profile)
+            yield replace(claim, veto=veto) if veto else claim
