@@ -1,5 +1,6 @@
 """The packs that this process works by: the shipped ones, until the database names others."""
 
+import hashlib
 from collections.abc import Callable, Iterable
 from functools import cache, wraps
 from typing import Any, TypeVar
@@ -8,6 +9,9 @@ from kb.assets import asset_folder
 from kb.packs.pack import MANIFEST, FolderFiles, Pack
 
 Built = TypeVar("Built")
+
+# Rules that are applied to each answer anew, so that nothing stored rests on them.
+_NEVER_STORED = frozenset({"rules/compatibility.yaml", "rules/next_steps.yaml"})
 
 _active: tuple[Pack, ...] | None = None
 
@@ -49,3 +53,15 @@ def rules_of(kind: str) -> list[dict[str, Any]]:
         for pack in active_packs()
         for rule in pack.read(f"rules/{kind}.yaml") or ()
     ]
+
+
+@per_packs
+def rules_digest() -> str:
+    """Changes with the active rules on which data derived from cases may rest."""
+    digest = hashlib.sha256()
+    for pack in sorted(active_packs(), key=lambda pack: pack.name):
+        for path in pack.paths("rules"):
+            if path not in _NEVER_STORED:
+                digest.update(f"{pack.name}/{path}".encode())
+                digest.update(hashlib.sha256(pack.files[path]).digest())
+    return digest.hexdigest()[:16]
