@@ -20,6 +20,7 @@ class FileRecord:
     # A sheet's columns may name parts of a field, and then the field's other parts stay.
     parts: Sequence[FieldPath] = ()
     only_if_new: bool = False  # an issue imported again must not undo a curator's work on it
+    stem: str = ""  # of a file that is one case; it gives the slug where the record has none
 
     @property
     def place(self) -> str:

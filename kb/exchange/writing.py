@@ -1,5 +1,6 @@
 """Cases as a file of any format."""
 
+import zipfile
 from collections.abc import Iterable, Iterator
 from typing import IO, Any
 
@@ -7,6 +8,7 @@ from django.db.models import QuerySet
 
 from kb.exchange.csv_files import dump_csv
 from kb.exchange.json_files import dump_json
+from kb.exchange.markdown_files import dump_markdown
 from kb.exchange.tables import write_table
 from kb.exchange.xlsx_files import write_xlsx
 from kb.exchange.yaml_files import dump_yaml
@@ -16,11 +18,20 @@ from kb.records import to_record
 
 
 def write_cases(cases: QuerySet[Case], stream: IO[bytes], file_format: str) -> None:
+    """Markdown is a file for each case, so it is written as a zip archive."""
     records = _records(cases)
-    if file_format == "xlsx":
+    if file_format == "markdown":
+        with zipfile.ZipFile(stream, "w", zipfile.ZIP_DEFLATED) as archive:
+            for name, data in markdown_files(cases):
+                archive.writestr(name, data)
+    elif file_format == "xlsx":
         write_xlsx(write_table(records), stream)
     else:
         stream.writelines(text.encode() for text in _TEXT_WRITERS[file_format](records))
+
+
+def markdown_files(cases: QuerySet[Case]) -> Iterator[tuple[str, bytes]]:
+    return ((f"{each['slug']}.md", dump_markdown(each).encode()) for each in _records(cases))
 
 
 def _records(cases: QuerySet[Case]) -> Iterator[dict[str, Any]]:

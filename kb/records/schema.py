@@ -16,6 +16,8 @@ from kb.versions.ranges import check_range, check_version
 
 MAX_EXAMPLE_LENGTH = 200_000
 MAX_TRANSLATIONS = 10
+# What an export adds to a record. Only an import reads them.
+EXPORT_MARKS = ("pack", "based_on")
 
 _WEB_ADDRESS = RegexValidator(r"\Ahttps?://\S+\Z", gettext_lazy("Enter an http or https address."))
 _LANGUAGE = re.compile(r"[a-z]{2,3}(-[a-z0-9]{2,8})?")  # zh-hans
@@ -104,6 +106,11 @@ class CaseRecord(_Strict):
     related = Several(child=serializers.SlugField(max_length=120), max_length=100, required=False)
     sources = Several(child=Source(), max_length=100, required=False)
     translations = serializers.DictField(child=Translation(), required=False)
+
+    def to_internal_value(self, data: Any) -> dict[str, Any]:
+        if isinstance(data, Mapping):
+            data = {name: data[name] for name in data if name not in EXPORT_MARKS}
+        return super().to_internal_value(data)
 
     def validate_language(self, value: str) -> str:
         return _language(value)
