@@ -42,7 +42,7 @@ if FAULTBOOK_SSO_HEADER and not FAULTBOOK_TRUSTED_PROXIES:
         "FAULTBOOK_SSO_HEADER needs FAULTBOOK_TRUSTED_PROXIES, or anyone could send that header."
     )
 
-# `serve` answers to any name when it listens beyond loopback and none are listed.
+# `serve` adds the machine's own names and addresses when it listens beyond loopback.
 ALLOWED_HOSTS = ["localhost", "127.0.0.1", "[::1]", *FAULTBOOK_ALLOWED_HOSTS]
 ALLOWED_HOSTS += [_public_host] if _public_host else []
 CSRF_TRUSTED_ORIGINS = [f"{_public.scheme}://{_public.netloc}"] if _public_host else []
@@ -56,6 +56,13 @@ SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = LANGUAGE_COOKIE_SECURE = _is_https
 SECURE_SSL_REDIRECT = _is_https and bool(FAULTBOOK_TRUSTED_PROXIES)
 SECURE_SSL_HOST = _public.netloc or None
 SECURE_REDIRECT_EXEMPT = [r"(^|/)(healthz|readyz|metrics)$"]
-# For how long browsers must use only TLS for the public host and the names below it.
+# For how long browsers must use only TLS for the public host.
 SECURE_HSTS_SECONDS = environment.positive_number("FAULTBOOK_HSTS_SECONDS", 0)
-SECURE_HSTS_INCLUDE_SUBDOMAINS = SECURE_HSTS_PRELOAD = bool(SECURE_HSTS_SECONDS)
+# These two bind other sites, and for months, so only the domain's owner can choose them.
+SECURE_HSTS_INCLUDE_SUBDOMAINS = environment.flag("FAULTBOOK_HSTS_SUBDOMAINS", default=False)
+SECURE_HSTS_PRELOAD = environment.flag("FAULTBOOK_HSTS_PRELOAD", default=False)
+SILENCED_SYSTEM_CHECKS = ["security.W005", "security.W021"]  # which ask for both
+if (SECURE_HSTS_INCLUDE_SUBDOMAINS or SECURE_HSTS_PRELOAD) and not SECURE_HSTS_SECONDS:
+    raise ImproperlyConfigured(
+        "FAULTBOOK_HSTS_SUBDOMAINS and FAULTBOOK_HSTS_PRELOAD need FAULTBOOK_HSTS_SECONDS."
+    )

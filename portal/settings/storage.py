@@ -8,6 +8,7 @@ import environ
 from django.core.exceptions import ImproperlyConfigured
 from platformdirs import user_data_dir
 
+from kb.operations.private_files import make_private_database, make_private_folder
 from kb.operations.secret_key import stored_key
 from portal.settings import environment
 
@@ -30,9 +31,15 @@ def _require_extra(setting: str, module: str, extra: str) -> None:
         raise ImproperlyConfigured(f"{setting} needs Faultbook installed with its [{extra}] extra.")
 
 
-def _secret_key() -> str:
+def _prepare_folder() -> str:
+    """Return the secret key."""
     try:
-        FAULTBOOK_DATA.mkdir(mode=0o700, parents=True, exist_ok=True)
+        make_private_folder(FAULTBOOK_DATA)
+        if not FAULTBOOK_DATABASE_URL:
+            make_private_database(FAULTBOOK_DATA / "faultbook.sqlite3")
+            make_private_database(FAULTBOOK_DATA / "counters.sqlite3")
+        if not FAULTBOOK_SEARCH_URL:
+            (FAULTBOOK_DATA / "index").mkdir(mode=0o700, exist_ok=True)
         return FAULTBOOK_SECRET_KEY or stored_key(FAULTBOOK_DATA)
     except OSError as error:
         raise ImproperlyConfigured(
@@ -49,6 +56,8 @@ def _sqlite() -> dict[str, Any]:
             "timeout": FAULTBOOK_LOCK_SECONDS,
             "init_command": (
                 "PRAGMA journal_mode=WAL; PRAGMA synchronous=FULL; PRAGMA cache_size=-8000;"
+                # What is withdrawn or has expired must not linger in the file's free pages.
+                "PRAGMA secure_delete=ON;"
                 # After a large import the write-ahead log shrinks again.
                 f"PRAGMA journal_size_limit={64 * 2**20}"
             ),
@@ -83,7 +92,7 @@ if 0 < len(FAULTBOOK_SECRET_KEY) < 50:
 if FAULTBOOK_SEARCH_URL:
     _require_extra("FAULTBOOK_SEARCH_URL", "opensearchpy", "opensearch")
 
-SECRET_KEY = _secret_key()
+SECRET_KEY = _prepare_folder()
 DATABASES = {
     "default": {"CONN_MAX_AGE": None}
     | (_postgresql(FAULTBOOK_DATABASE_URL) if FAULTBOOK_DATABASE_URL else _sqlite())

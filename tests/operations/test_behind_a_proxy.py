@@ -40,7 +40,7 @@ def is_listening(port):
 def test_the_documented_settings_pass_the_deployment_check(make_portal):
     printed = make_portal(**production_settings()).run("check", "--deploy", "--fail-level=WARNING")
 
-    assert printed == "System check identified no issues (0 silenced).\n"
+    assert printed.startswith("System check identified no issues")
 
 
 @pytest.fixture(scope="module", params=["passed on", "cut off"])
@@ -91,7 +91,7 @@ def test_every_link_and_asset_stays_under_the_prefix(site, path):
     ours = {link for link in links if "localhost" in link or "127.0.0.1" in link}
 
     assert page.status_code == 200
-    assert page.headers["Strict-Transport-Security"]
+    assert page.headers["Strict-Transport-Security"] == "max-age=2592000"
     assert ours
     assert [link for link in ours if not link.startswith(f"{site.address}/")] == []
     assert {site.session.get(link).status_code for link in ours if "/static/" in link} == {200}

@@ -22,6 +22,7 @@ pytestmark = pytest.mark.processes
         ("TRUSTED_PROXIES", "nginx", "'nginx'"),
         ("SSO_HEADER", "X-Forwarded-User", "FAULTBOOK_TRUSTED_PROXIES"),
         ("SSO_HEADER", "HTTP_REMOTE_USER", "X-Forwarded-User"),
+        ("HSTS_SUBDOMAINS", "1", "FAULTBOOK_HSTS_SECONDS"),
         ("SECRET_KEY", "hunter2", "50"),
         ("DATABASE_URL", "mysql://kb:hunter2@127.0.0.1/kb", "postgres://"),
         ("DATABASE_URL", "postgres://kb:hunter2@127.0.0.1", "/name"),

@@ -4,10 +4,13 @@ import sqlite3
 import stat
 from contextlib import closing
 
+import ifaddr
 import pytest
+from django.http.request import validate_host
 
 import kb
 from benchmarks.node import Node, kill
+from kb.operations.host_names import own_names
 from tests.operations.portal import SEEDED, Portal, eventually
 
 pytestmark = pytest.mark.processes
@@ -116,11 +119,63 @@ def test_a_port_in_use_is_one_sentence(make_portal):
     assert "Address already in use" in complaint
 
 
-def test_serving_a_team_needs_no_list_of_host_names(make_portal):
-    portal = make_portal()
+def test_serving_a_team_answers_to_the_machines_own_names_and_the_listed_ones(make_portal):
+    portal = make_portal(ALLOWED_HOSTS="kb.lab")
+    adapters = ifaddr.get_adapters()
+    own = [socket.gethostname(), *(ip.ip for each in adapters for ip in each.ips if ip.is_IPv4)]
 
     with portal.serving("serve", "--no-catalogue", "--workers", 1, "--host", "0.0.0.0"):
-        assert portal.request("GET", "/", headers={"Host": "npu-lab-3:8000"}).status_code == 200
+        answers = {
+            name: portal.request("GET", "/", headers={"Host": f"{name}:8000"})
+            for name in [*own, "kb.lab", "rebound.example.org"]
+        }
+
+    assert [name for name, answer in answers.items() if not answer.ok] == ["rebound.example.org"]
+    assert "FAULTBOOK_ALLOWED_HOSTS" in answers["rebound.example.org"].text
+
+
+def test_with_no_list_a_server_on_every_address_still_answers_to_no_strange_name():
+    names = own_names("0.0.0.0", "0.0.0.0")
+
+    assert validate_host(socket.gethostname().lower(), names)
+    assert not validate_host("rebound.example.org", names)
+    assert own_names("localhost", "::1") == ["[::1]", "localhost"]
+
+
+def open_to_others(folder):
+    return [path.name for path in [folder, *folder.iterdir()] if path.stat().st_mode & 0o077]
+
+
+def test_a_folder_that_others_could_read_is_closed_with_all_that_it_holds(make_portal):
+    portal = make_portal()
+    for path in [portal.data, *portal.data.iterdir()]:
+        path.chmod(0o755 if path.is_dir() else 0o644)
+
+    with portal.serving("serve", "--no-catalogue", "--workers", 1):
+        assert portal.finds(1)
+        assert (portal.data / "faultbook.sqlite3-wal").exists()
+        assert open_to_others(portal.data) == []
+
+
+def test_a_folder_of_everyones_stays_open_and_the_data_in_it_is_private(tmp_path):
+    node = Node(tmp_path)
+    node.data.mkdir()
+    node.data.chmod(0o1777)
+    (node.data / "notes.txt").touch(0o644)
+
+    node.run("reindex")
+
+    unlocked = [name for name in open_to_others(node.data) if not name.endswith(".lock")]
+    assert unlocked == ["data", "notes.txt"]
+
+
+def test_what_is_deleted_leaves_the_database_file(make_portal):
+    portal = make_portal()
+    script = "Group.objects.create(name='a-secret-name').delete()"
+
+    portal.run("shell", "--command", script)
+
+    assert not any(b"a-secret-name" in f.read_bytes() for f in portal.data.glob("faultbook.*"))
 
 
 def test_the_version_needs_no_data_folder(tmp_path):

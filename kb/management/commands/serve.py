@@ -14,6 +14,7 @@ from django.core.servers.basehttp import get_internal_wsgi_application
 from django.db import DatabaseError, connections
 
 from kb.exchange.catalogue import load_catalogue
+from kb.operations.host_names import as_in_url, own_names
 from kb.operations.server import Server, listen, shared_metrics
 from kb.search import keep_index_current
 from kb.storage_faults import storage_fault
@@ -46,7 +47,8 @@ class Command(BaseCommand):
                 f"Cannot listen on {host}, port {port}: {error}. Choose another --host or --port.",
                 returncode=2,
             ) from error
-        address = _allow_hosts(listener)
+        os.umask(0o077)  # for files that are made anew while it runs, such as a deleted index
+        address = _allow_hosts(host.strip("[]"), listener)
         with shared_metrics():
             self.check()
             if not no_catalogue:
@@ -80,12 +82,9 @@ class Command(BaseCommand):
         self.stdout.flush()
 
 
-def _allow_hosts(listener: socket.socket) -> str:
+def _allow_hosts(host: str, listener: socket.socket) -> str:
     """Answer to the names by which this listener can be reached, and return its address."""
     bound, port = listener.getsockname()[:2]
-    address = ip_address(bound)
-    name = f"[{bound}]" if address.version == 6 else bound
-    # On loopback the list keeps other sites' scripts out; a team's names cannot be known.
-    is_open = not address.is_loopback and not settings.FAULTBOOK_ALLOWED_HOSTS
-    settings.ALLOWED_HOSTS = [*settings.ALLOWED_HOSTS, "*" if is_open else name]
-    return f"http://{socket.gethostname() if address.is_unspecified else name}:{port}"
+    settings.ALLOWED_HOSTS = [*settings.ALLOWED_HOSTS, *own_names(host, bound)]
+    name = socket.gethostname() if ip_address(bound).is_unspecified else as_in_url(bound)
+    return f"http://{name}:{port}"
