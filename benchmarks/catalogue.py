@@ -104,8 +104,8 @@ def _templates() -> list[tuple[Record, str]]:
 def _name(case: Record) -> str:
     example = case["logs"][0]["text"]
     profile = build_profile(titles=[case["title"]], symptoms=[], logs=[example], signature={})
-    pins = [pin for expected in profile.expected[:1] for pin in expected.pins.values()]
-    names = (pin.removesuffix(".so") for pin in pins if re.fullmatch(r"[a-z][\w.]{5,}", pin))
+    words = [word for each in profile.expected[:1] for word in each.required_words.values()]
+    names = (each.removesuffix(".so") for each in words if re.fullmatch(r"[a-z][\w.]{5,}", each))
     return next((name for name in names if name in case["title"].lower()), "")
 
 

@@ -12,7 +12,7 @@ from kb.models import Case
 from kb.signatures import Signature, extract_signature
 from kb.signatures.log import Log
 from kb.signatures.messages import Severity
-from kb.signatures.proposal import propose_signature, propose_title
+from kb.signatures.proposal import propose_criteria, propose_title
 from kb.versions import Environment, read_environment
 
 _MAX_EXAMPLE = 4000
@@ -30,7 +30,7 @@ def draft_from_text(text: str) -> dict[str, Any]:
     title = ""
     if extract_signature(text).fingerprint and (example := example_from(text)):
         record["logs"] = [{"text": example}]
-        record["signature"] = propose_signature(example)
+        record["signature"] = propose_criteria(example)
         title = propose_title(example)
     record["title"] = title or _first_line(text)
     record["language"] = "zh-hans" if _CHINESE.search(record["title"]) else "en"

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from kb.signatures.findings import choose_cause, gather_findings
 from kb.signatures.log import Log
-from kb.signatures.phrases import Phrase, find_phrase, parse_phrase
+from kb.signatures.phrases import Pieces, find_phrase, parse_phrase
 from kb.signatures.proposal import propose_phrase
 
 PARTS = ("all", "any", "none")
@@ -61,6 +61,6 @@ def toggle_line(signature: Phrases, line: str, part: str) -> dict[str, list[str]
     return after
 
 
-def _part_on(line: Log, phrases: list[tuple[str, str, Phrase]]) -> str:
+def _part_on(line: Log, phrases: list[tuple[str, str, Pieces]]) -> str:
     held = (part for part, text, parsed in phrases if find_phrase(line, text, parsed) is not None)
     return next(held, "")

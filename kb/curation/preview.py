@@ -94,8 +94,8 @@ def _waiting_answered(case: Case) -> list[InboxEntry]:
 
 def _advice(case: Case) -> list[str]:
     advice = []
-    is_written = case.signature.get("all") or case.signature.get("any")
-    if not case.logs and is_written:
+    has_criteria = case.signature.get("all") or case.signature.get("any")
+    if not case.logs and has_criteria:
         advice.append(_("Add an example log, so that the signature is tested."))
     elif not case.logs:
         advice.append(_("With no signature and no example, readers find this case by words only."))

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from kb.matching import MAX_LIMIT, match_log
-from kb.matching.trial import publication_problems, signatures_holding
+from kb.matching.trial import cases_met_by, publication_problems
 from kb.models import Case, CaseAlias, CaseFacet
 from kb.models.case import TRANSLATED_FIELDS
 
@@ -18,7 +18,7 @@ def matching_problems(case: Case) -> Iterator[str]:
         if first is None or first.case != case or first.confidence != "sure":
             found = f"{first.case.slug} ({first.confidence})" if first else "nothing"
             yield f"Example {number} finds {found} first."
-        for other in signatures_holding(text):
+        for other in cases_met_by(text):
             if other != case and other.slug not in case.related and case.slug not in other.related:
                 yield f"The signature of the unrelated case {other.slug} holds on example {number}."
 

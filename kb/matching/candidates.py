@@ -24,12 +24,12 @@ _MAX_CROWDED = 20
 class Candidate:
     case_id: int
     profile: Profile
-    # The log's words that led to it, the rarest first; none if only a written phrase did.
+    # The log's words that led to it, the rarest first; none if only a curator's phrase did.
     leads: list[bytes] = field(default_factory=list)
 
 
 def find_candidates(logs: Sequence[Log]) -> list[Candidate]:
-    """Every case whose written signature may hold, and those that share the rarest words."""
+    """Every case whose criteria may be met, and those that share the rarest words."""
     tally = _Tally()
     counted: set[int] = set()
     for batch in (batch for log in logs for batch in keys_in(log)):
@@ -39,7 +39,7 @@ def find_candidates(logs: Sequence[Log]) -> list[Candidate]:
     leads = tally.leaders()
     return [
         Candidate(case_id, profile, leads.get(case_id, []))
-        for case_id, profile in stored_profiles(tally.written | leads.keys(), DERIVED_VERSION)
+        for case_id, profile in stored_profiles(tally.by_criteria | leads.keys(), DERIVED_VERSION)
     ]
 
 
@@ -53,7 +53,7 @@ class _Tally:
     """Each key shares one vote among the cases that have it."""
 
     def __init__(self) -> None:
-        self.written: set[int] = set()
+        self.by_criteria: set[int] = set()
         self._totals: defaultdict[int, float] = defaultdict(float)
         self._votes: list[tuple[float, bytes, list[int]]] = []
         self._crowded = 0
@@ -61,7 +61,7 @@ class _Tally:
     def add(self, text: bytes, entries: list[int]) -> None:
         decisive = bisect_left(entries, Tier.DECISIVE * TIER_STEP)
         supporting = bisect_left(entries, Tier.SUPPORTING * TIER_STEP)
-        self.written.update(entries[:decisive])
+        self.by_criteria.update(entries[:decisive])
         if len(entries) < MAX_CASES_PER_KEY:
             self._vote(text, entries[decisive:supporting], 1, len(entries) - decisive)
             self._vote(text, entries[supporting:], _SUPPORTING_VOTE, len(entries) - decisive)

@@ -42,12 +42,12 @@ class Claim:
     veto: Sighting | None = None  # the line with one of its `none` phrases
 
     @property
-    def is_by_phrases(self) -> bool:
+    def is_by_criteria(self) -> bool:
         return self.likeness is None
 
     @property
     def meets_criteria(self) -> bool:
-        return self.is_by_phrases and not self.missing and not self.has_only_wrappers
+        return self.is_by_criteria and not self.missing and not self.has_only_wrappers
 
     @property
     def message(self) -> Message:

@@ -3,11 +3,11 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
+from kb.matching.by_criteria import PhraseFinder, claim_by_criteria
+from kb.matching.by_examples import claim_by_examples
 from kb.matching.candidates import Candidate
 from kb.matching.claim import Claim
 from kb.matching.comparison import ClausePool
-from kb.matching.derived import claim_by_examples
-from kb.matching.written import PhraseFinder, claim_by_signature
 from kb.models import Case
 from kb.models.upkeep import profile_of
 from kb.signatures.findings import Finding, choose_cause, gather_findings
@@ -45,13 +45,13 @@ def _claims(log: Log, candidates: Sequence[Candidate], cause: Message | None) ->
     finder, pool = PhraseFinder(log), ClausePool(log)
     for candidate in candidates:
         case_id, profile = candidate.case_id, candidate.profile
-        by_phrases = claim_by_signature(case_id, profile, finder) if profile.is_written else None
+        by_criteria = claim_by_criteria(case_id, profile, finder) if profile.has_criteria else None
         by_examples = None
-        if candidate.leads and not (by_phrases and by_phrases.meets_criteria):
+        if candidate.leads and not (by_criteria and by_criteria.meets_criteria):
             pool.follow(candidate.leads)
             by_examples = claim_by_examples(case_id, profile, pool, cause)
-            if by_examples and profile.is_written:
+            if by_examples and profile.has_criteria:
                 by_examples = replace(by_examples, missing=tuple(finder.lacks(profile)))
-        for claim in filter(None, (by_phrases, by_examples)):
+        for claim in filter(None, (by_criteria, by_examples)):
             veto = finder.veto(profile)
             yield replace(claim, veto=veto) if veto else claim

@@ -26,21 +26,23 @@ class Comparison:
     message: Message
     clause: Clause
     fit: float  # how much of the expected clause is there, and in its order: 0 to 1
-    proof: float  # how much that says, in plain words' worth
+    distinctiveness: float  # how much that says, where a plain word counts 1
     share: float  # how much of the log's clause it accounts for: 0 to 1
-    lacks_pin: bool
-    unpinned: list[str]  # the named words that are not in their place
+    lacks_required: bool
+    lacking: list[str]  # the named words that are not in their place
     contradicts: bool  # the same sentence, about something else
 
     @property
     def agrees(self) -> bool:
         """A long message may be reworded in part, or cut short, and still be unmistakable."""
-        needed = 0.78 if self.proof < 6 else 0.68 if self.proof < 9 else 0.58
-        if self.share > 0.95 and self.proof >= 4.5:
+        needed = 0.78 if self.distinctiveness < 6 else 0.68 if self.distinctiveness < 9 else 0.58
+        if self.share > 0.95 and self.distinctiveness >= 4.5:
             needed = min(needed, 0.62)  # the log's clause is all in it, and ends early
         # A short one may be only the common part of a longer message: "cannot allocate memory".
-        is_fragment = self.share < (0.45 if self.proof < 4.5 else 0.22 if self.proof < 7 else 0)
-        return self.fit >= needed and not self.lacks_pin and not is_fragment
+        is_fragment = self.share < (
+            0.45 if self.distinctiveness < 4.5 else 0.22 if self.distinctiveness < 7 else 0
+        )
+        return self.fit >= needed and not self.lacks_required and not is_fragment
 
 
 class ClausePool:
@@ -131,24 +133,28 @@ def _compare(expected: Expected, message: Message, clause: Clause) -> Comparison
     coverage = sum(weights[stem] for stem in shared) / sum(weights.values())
     pairs = [pair for pair in pairwise(expected.stems) if shared.issuperset(pair)]
     order = (sum(pair in clause.pairs for pair in pairs) + 0.5) / (len(pairs) + 0.5)
-    worth = dict(zip(expected.stems, expected.worth, strict=True))
+    telling = dict(zip(expected.stems, expected.distinctiveness, strict=True))
     unshared = {term.stem: term.weight for term in clause.terms if term.stem not in shared}
     for stem in nlargest(expected.varying, unshared, key=unshared.__getitem__):
         del unshared[stem]  # it stands where the examples themselves differ
-    unpinned = [stem for stem in expected.pins if not _has_pin(expected, stem, clause)]
-    lacks_pin = bool(unpinned) or not clause.numbers.issuperset(expected.numbers)
-    frame = weights.keys() - unpinned
+    lacking = [
+        stem for stem in expected.required_words if not _has_required(expected, stem, clause)
+    ]
+    lacks_required = bool(lacking) or not clause.numbers.issuperset(expected.numbers)
+    frame = weights.keys() - lacking
     is_same_sentence = len(frame) > 1 and len(frame & shared) >= 0.7 * len(frame)
     return Comparison(
         expected,
         message,
         clause,
         fit=coverage * (0.6 + 0.4 * order),
-        proof=sum(worth[stem] for stem in shared) + min(expected.varying, 1),
+        distinctiveness=sum(telling[stem] for stem in shared) + min(expected.varying, 1),
         share=1 - sum(unshared.values()) / clause.substance,
-        lacks_pin=lacks_pin,
-        unpinned=[expected.pins[stem] for stem in unpinned],
-        contradicts=lacks_pin and is_same_sentence and max(unshared.values(), default=0) > STOCK,
+        lacks_required=lacks_required,
+        lacking=[expected.required_words[stem] for stem in lacking],
+        contradicts=lacks_required
+        and is_same_sentence
+        and max(unshared.values(), default=0) > STOCK,
     )
 
 
@@ -157,16 +163,18 @@ def _respelt(clause: Clause, expected: Expected) -> Clause:
     # Conv3D1 in the example, for a title that names Conv3D, is met by any name with that part.
     akin = {
         term.stem: stem
-        for stem, pin in expected.pins.items()
-        if pin[0] == "*" and stem not in clause.stems
+        for stem, word in expected.required_words.items()
+        if word[0] == "*" and stem not in clause.stems
         for term in clause.terms
-        if pin[1:] in term.word and term.stem not in expected.stems
+        if word[1:] in term.word and term.stem not in expected.stems
     }
     # An excerpt may end in mid-word.
     if len(clause.terms) > 1 and (last := clause.terms[-1]).stem not in expected.stems:
         for before, stem in pairwise(expected.stems):
             is_next = (
-                before == clause.terms[-2].stem and stem not in expected.pins and stem.isalpha()
+                before == clause.terms[-2].stem
+                and stem not in expected.required_words
+                and stem.isalpha()
             )
             if is_next and stem.startswith(last.word):
                 akin[last.stem] = stem
@@ -176,15 +184,15 @@ def _respelt(clause: Clause, expected: Expected) -> Clause:
     return replace(clause, terms=tuple(terms))
 
 
-def _has_pin(expected: Expected, stem: str, clause: Clause) -> bool:
+def _has_required(expected: Expected, stem: str, clause: Clause) -> bool:
     """In its place: `DT_DOUBLE` in the list of supported types is not the unsupported one."""
-    pin = expected.pins[stem]
+    word = expected.required_words[stem]
     found = {
         term.stem
         for term in clause.terms
-        if term.word == pin or (pin[0] == "*" and (pin[1:] in term.word or term.stem == stem))
+        if term.word == word or (word[0] == "*" and (word[1:] in term.word or term.stem == stem))
     }
-    if not found or "~" in pin:
+    if not found or "~" in word:
         return bool(found)
     beside = [pair for pair in pairwise(expected.stems) if stem in pair]
     before = {a for a, b in beside if b == stem} & clause.stems

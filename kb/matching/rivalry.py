@@ -3,9 +3,9 @@
 from collections.abc import Callable, Sequence
 from functools import cache
 
+from kb.matching.by_criteria import PhraseFinder
 from kb.matching.reasons import Reason
 from kb.matching.ruling import Entry, is_same
-from kb.matching.written import PhraseFinder
 from kb.signatures.log import Log
 
 _MARGIN = 0.04  # by which a derived case must lead another that claims the same line
@@ -45,7 +45,7 @@ def _is_broader(
     own, theirs = entry.claim, other.claim
     if entry is other or entry.is_harmless != other.is_harmless:
         return False
-    if not (own.is_by_phrases and theirs.is_by_phrases and examples(other)):
+    if not (own.is_by_criteria and theirs.is_by_criteria and examples(other)):
         return False
     if not all(example.satisfies(own.profile) for example in examples(other)):
         return False
@@ -56,11 +56,11 @@ def _is_broader(
 
 def _is_twin(entry: Entry, better: Entry) -> bool:
     """Two cases whose phrases say as much of the line: their curators meant both."""
-    return entry.claim.is_by_phrases and entry.claim.detail == better.claim.detail
+    return entry.claim.is_by_criteria and entry.claim.detail == better.claim.detail
 
 
 def _is_too_close(entry: Entry, better: Entry) -> bool:
-    if better.claim.is_by_phrases or better.applicability.applies != entry.applicability.applies:
+    if better.claim.is_by_criteria or better.applicability.applies != entry.applicability.applies:
         return False
     return (
         better.claim.score - entry.claim.score < _MARGIN

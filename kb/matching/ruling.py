@@ -47,7 +47,7 @@ class Entry(Ruling):
         """The best entry sorts first."""
         claim = self.claim
         applies = _APPLIES_ORDER[self.applicability.applies]
-        return not claim.is_by_phrases, -round(claim.score, 4), applies, self.case.slug
+        return not claim.is_by_criteria, -round(claim.score, 4), applies, self.case.slug
 
 
 def is_same(one: Message, other: Message) -> bool:

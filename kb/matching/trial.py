@@ -3,10 +3,10 @@
 from django.utils.translation import gettext as _
 from rest_framework.serializers import ValidationError
 
+from kb.matching.by_criteria import PhraseFinder
 from kb.matching.candidates import find_candidates
 from kb.matching.claiming import as_candidate, claims_on
 from kb.matching.verdicts import rule_alone
-from kb.matching.written import PhraseFinder
 from kb.models import Case
 from kb.models.match_keys import cases_sharing_keys
 from kb.signatures.log import Log
@@ -24,7 +24,7 @@ class Trial:
         self.profile = self._candidate.profile
 
     def is_sure_of(self, log: Log) -> bool:
-        if self.profile.is_written and not PhraseFinder(log).satisfies(self.profile):
+        if self.profile.has_criteria and not PhraseFinder(log).satisfies(self.profile):
             return False
         (file,) = claims_on([log], [self._candidate])
         return any(each.is_sure for each in rule_alone(file))
@@ -39,8 +39,7 @@ def check_publishable(case: Case) -> None:
 def publication_problems(case: Case) -> list[str]:
     """Why readers must not get this case yet, in sentences."""
     profile = build_profile(titles=[], symptoms=[], logs=[], signature=case.signature)
-    written = profile.written
-    required, choices = written.get("all", []), written.get("any", [])
+    required, choices = profile.criteria.required, profile.criteria.choices
     problems = []
     if all(each.is_wrapper for each in required):
         wrappers = [each.text for each in choices if each.is_wrapper]
@@ -52,11 +51,11 @@ def publication_problems(case: Case) -> list[str]:
                 )
                 % "; ".join([*(each.text for each in required), *wrappers])
             )
-    if problems or not written:
+    if problems:
         return problems
     for number, text in enumerate(case.log_texts, 1):
         finder = PhraseFinder(Log(text))
-        if barred := [each.text for each in written.get("none", []) if finder.has(each)]:
+        if barred := [each.text for each in profile.criteria.vetoes if finder.has(each)]:
             message = _(
                 "The signature rules out its own example %(number)s, which has: %(phrases)s"
             )
@@ -78,13 +77,13 @@ def examples_taken(case: Case) -> list[Case]:
     ]
 
 
-def signatures_holding(text: str) -> list[Case]:
-    """The published cases whose written signature holds on a log, whichever would win."""
+def cases_met_by(text: str) -> list[Case]:
+    """The published cases whose criteria a log meets, whichever would win."""
     log = Log(text)
     finder = PhraseFinder(log)
     ids = [
         each.case_id
         for each in find_candidates([log])
-        if each.profile.is_written and finder.satisfies(each.profile)
+        if each.profile.has_criteria and finder.satisfies(each.profile)
     ]
     return list(Case.objects.filter(pk__in=ids))

@@ -88,7 +88,7 @@ def _is_possible(ruling: Ruling) -> bool:
 
 
 def _vetoes(claim: Claim, ruled_out: Collection[int]) -> list[Reason]:
-    has_vetoes = bool(claim.profile.written.get("none"))
+    has_vetoes = bool(claim.profile.criteria.vetoes)
     return [Reason.RULED_OUT] if claim.veto or (has_vetoes and claim.case_id in ruled_out) else []
 
 
@@ -98,7 +98,7 @@ def _own_reasons(claim: Claim, taken: Sequence[Message]) -> list[Reason]:
         if claim.missing:
             return [Reason.PHRASE_MISSING]
         return [Reason.WRAPPERS_ONLY if claim.has_only_wrappers else Reason.PHRASES_FOUND]
-    if claim.profile.is_written:
+    if claim.profile.has_criteria:
         # Its curator said what it takes, so likeness to the examples is never enough.
         doubt = Reason.PHRASE_MISSING if claim.missing else Reason.WRAPPERS_ONLY
         return [doubt] if claim.score >= _AGAINST_CRITERIA else [Reason.TOO_UNLIKE, doubt]
@@ -130,7 +130,7 @@ def _doubts_of_likeness(likeness: Likeness) -> list[Reason]:
 def _doubts_of_excerpt(entry: Entry, whole: WholeLog) -> list[Reason]:
     checked, changed = whole.vetoes_checked_at, entry.case.updated_at
     is_unchecked = checked is None or changed is None or changed > checked
-    has_vetoes = bool(entry.claim.profile.written.get("none"))
+    has_vetoes = bool(entry.claim.profile.criteria.vetoes)
     return [Reason.VETOES_UNCHECKED] if has_vetoes and is_unchecked else []
 
 

@@ -11,7 +11,7 @@ from django.db.models import Count
 from kb.models.derived import MatchKey
 from kb.signatures.expectations import DECISIVE
 from kb.signatures.keys import ALWAYS, Tier, clause_keys, key_of, phrase_keys
-from kb.signatures.profile import Profile, Written
+from kb.signatures.profile import Phrase, Profile
 from kb.signatures.vocabulary import FILLER_WORDS, STOCK_WORDS
 
 # A key that more cases have tells little, so no more of its cases are read. This is why the
@@ -30,23 +30,25 @@ _JOINED = {"sqlite": "group_concat({})", "postgresql": "string_agg(({})::text, '
 
 
 class CaseKeys(NamedTuple):
-    written: list[list[int]]  # one of each list is stored
+    by_criteria: list[list[int]]  # one of each list is stored
     derived: dict[int, Tier]
 
     @classmethod
     def of(cls, profile: Profile) -> "CaseKeys":
-        return cls(_written_choices(profile), _derived_keys(profile))
+        return cls(_criteria_choices(profile), _derived_keys(profile))
 
 
 def write_match_keys(cases: Mapping[int, CaseKeys]) -> None:
-    load = _written_load({key for own in cases.values() for keys in own.written for key in keys})
+    load = _criteria_load(
+        {key for own in cases.values() for keys in own.by_criteria for key in keys}
+    )
     rows = set()
     for case_id, own in cases.items():
-        for keys in own.written:
+        for keys in own.by_criteria:
             # Any one key of a phrase finds it; passing over used ones keeps the lists short.
             key = min(keys, key=lambda key: load[key] // 2)
             load[key] += 1
-            rows.add((key, Tier.WRITTEN.value, case_id))
+            rows.add((key, Tier.CRITERIA.value, case_id))
         rows.update((key, tier.value, case_id) for key, tier in own.derived.items())
     with connection.cursor() as cursor:
         cursor.executemany(
@@ -55,7 +57,7 @@ def write_match_keys(cases: Mapping[int, CaseKeys]) -> None:
 
 
 def cases_by_key(keys: Collection[int]) -> Iterator[tuple[int, list[int]]]:
-    """For each key that some case has, all its written entries and its first few others.
+    """For each key that some case has, all its entries by criteria and its first few others.
 
     An entry is `tier * TIER_STEP + case id`, in ascending order.
     """
@@ -90,12 +92,12 @@ def stored_profiles(ids: Collection[int], version: str) -> list[tuple[int, Profi
 
 def cases_sharing_keys(profile: Profile, limit: int) -> list[int]:
     """The published cases that have most of a profile's words, the closest first."""
-    keys = {key for keys in _written_choices(profile) for key in keys} | {*_derived_keys(profile)}
+    keys = {key for keys in _criteria_choices(profile) for key in keys} | {*_derived_keys(profile)}
     shared = MatchKey.objects.filter(key__in=keys).values("case_id").annotate(count=Count("key"))
     return list(shared.order_by("-count", "case_id").values_list("case_id", flat=True)[:limit])
 
 
-def _written_load(keys: Collection[int]) -> Counter[int]:
+def _criteria_load(keys: Collection[int]) -> Counter[int]:
     with connection.cursor() as cursor:
         cursor.execute(
             f"""SELECT key, count(*) FROM kb_matchkey
@@ -105,14 +107,14 @@ def _written_load(keys: Collection[int]) -> Counter[int]:
         return Counter(dict(cursor.fetchall()))
 
 
-def _written_choices(profile: Profile) -> list[list[int]]:
-    """For each way in which the signature can hold, the keys that such a log must have."""
-    required = profile.written.get("all", [])
-    ways = [[*required, phrase] for phrase in profile.written.get("any", [])] or [required]
+def _criteria_choices(profile: Profile) -> list[list[int]]:
+    """For each way in which the criteria can be met, the keys that such a log must have."""
+    required = profile.criteria.required
+    ways = [[*required, phrase] for phrase in profile.criteria.choices] or [[*required]]
     return [_rarest_first(phrases) for phrases in ways if phrases]
 
 
-def _rarest_first(phrases: list[Written]) -> list[int]:
+def _rarest_first(phrases: list[Phrase]) -> list[int]:
     texts = [text for phrase in phrases for text in phrase_keys(phrase.pieces)]
     telling = [text for text in texts if _rarity(text)]
     return [key_of(text) for text in sorted(telling or texts, key=_rarity, reverse=True)] or [
@@ -130,14 +132,14 @@ def _derived_keys(profile: Profile) -> dict[int, Tier]:
     texts[Tier.SUPPORTING] = []
     for expected in profile.expected:
         tier = Tier.DECISIVE if expected.importance >= DECISIVE else Tier.SUPPORTING
-        pins = set(expected.pins.values())
+        required_words = set(expected.required_words.values())
         # A plain word alone is in too many logs to be worth a row.
         useful = [
             text
             for text in clause_keys(expected.text)
-            if " " in text or text in pins or len(text) > 11 or not text.isalpha()
+            if " " in text or text in required_words or len(text) > 11 or not text.isalpha()
         ]
-        useful.sort(key=lambda text: (text not in pins, -_rarity(text)))
+        useful.sort(key=lambda text: (text not in required_words, -_rarity(text)))
         texts[tier] += useful[: 12 if tier is Tier.DECISIVE else 4]
     return {
         key_of(text): tier

@@ -33,8 +33,8 @@ class Expected:
     text: str
     stems: list[str]
     weights: list[float]  # how much it hurts that a log lacks each stem
-    worth: list[float]  # how much it proves that a log has it
-    pins: dict[str, str]  # for a stem, the word that must stand there; `*part` is part of one
+    distinctiveness: list[float]  # how much it says that a log has it, in plain words
+    required_words: dict[str, str]  # by stem, what must stand there; `*part` is part of a word
     numbers: list[str]  # those of its numbers that the title names
     varying: int  # names that the case's own examples show to be parameters
     importance: float  # 1 for the clause that title and symptom point to
@@ -137,7 +137,7 @@ def _expected(
     varying = _varying(clause, others)
     is_specific = clause.specificity is Specificity.SPECIFIC
     is_bare_relay = not is_specific and _named_weight(clause, emphasis) < 8
-    weights, worth, pins = [], [], {}
+    weights, distinctiveness, required_words = [], [], {}
     for position, term in enumerate(clause.terms):
         factor = emphasis.of(term)
         # "CheckHaveDevice:" before a message is the function that printed it.
@@ -150,15 +150,15 @@ def _expected(
             weight = _OPEN_NAME if term.weight > PLAIN else term.weight
             weights.append(weight if position < _HEAD else round(weight / 3, 2))
         # A relay is worded alike for every failure, but for what the case names in it.
-        worth.append(term.weight if is_specific or factor > 1 else FILLER)
-        if term.stem not in varying and (pin := _pin(term, is_bare_relay, emphasis)):
-            pins[term.stem] = pin
+        distinctiveness.append(term.weight if is_specific or factor > 1 else FILLER)
+        if term.stem not in varying and (word := _required_word(term, is_bare_relay, emphasis)):
+            required_words[term.stem] = word
     return Expected(
         text=clause.text[:300],
         stems=[term.stem for term in clause.terms],
         weights=weights,
-        worth=worth,
-        pins=pins,
+        distinctiveness=distinctiveness,
+        required_words=required_words,
         numbers=[each for each in _named_numbers(clause, emphasis) if each not in varying],
         varying=len({term.stem for term in clause.terms if term.is_name} & varying)
         + clause.text.count("…"),
@@ -169,7 +169,7 @@ def _expected(
     )
 
 
-def _pin(term: Term, is_bare_relay: bool, emphasis: Emphasis) -> str:
+def _required_word(term: Term, is_bare_relay: bool, emphasis: Emphasis) -> str:
     if term.word in emphasis.title_names or term.is_reason:
         return term.word
     if not term.is_name:

@@ -7,14 +7,14 @@ from zlib import crc32
 
 from kb.signatures.folding import fold, shape
 from kb.signatures.log import Log
-from kb.signatures.phrases import Phrase
+from kb.signatures.phrases import Pieces
 
 # Every log has this key. It stands in for a phrase with no whole word to go by, such as `*_error`.
 ALWAYS = " "
 
 
 class Tier(IntEnum):
-    WRITTEN = 0  # a log that lacks all such keys of a case cannot satisfy its signature
+    CRITERIA = 0  # a log that lacks all such keys of a case cannot meet its criteria
     DECISIVE = 1
     SUPPORTING = 2
 
@@ -51,7 +51,7 @@ def clause_keys(text: str) -> list[str]:
     return phrase_keys(tuple(fold(part).decode() for part in text.split("*")))
 
 
-def phrase_keys(phrase: Phrase) -> list[str]:
+def phrase_keys(phrase: Pieces) -> list[str]:
     """Keys that every log with this phrase has."""
     keys = []
     for piece in phrase:

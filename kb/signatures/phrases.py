@@ -21,10 +21,10 @@ _WORD_END = re.compile(r"[A-Za-z0-9_]$")
 
 # The folded stretches between its gaps. Each begins and ends with a space, except where `*`
 # touches a word, as in `aclnn*`: the gap may then be the rest of that word.
-Phrase = tuple[str, ...]
+Pieces = tuple[str, ...]
 
 
-def parse_phrase(text: str) -> Phrase:
+def parse_phrase(text: str) -> Pieces:
     """Empty if it has no word. Times, process ids and addresses in it are gaps too."""
     prefix, message = strip_prefix(text)
     # A line pasted whole has a prefix that other runs lack; "[drv api]" is part of the message.
@@ -43,7 +43,7 @@ def parse_phrase(text: str) -> Phrase:
     return tuple(pieces)
 
 
-def find_phrase(log: Log, text: str, parsed: Phrase | None = None) -> int | None:
+def find_phrase(log: Log, text: str, parsed: Pieces | None = None) -> int | None:
     """The index of the first line with it. A source listing quotes what it did not print."""
     pieces = [piece.encode() for piece in parsed or parse_phrase(text)]
     if not pieces:

@@ -9,12 +9,12 @@ from kb.signatures.codes import find_codes, is_umbrella
 from kb.signatures.emphasis import Emphasis
 from kb.signatures.expectations import Expected, expectations
 from kb.signatures.log import Log
-from kb.signatures.phrases import Phrase, parse_phrase
+from kb.signatures.phrases import Pieces, parse_phrase
 from kb.signatures.terms import FILLER, STOCK, Term, read_terms
 
 # Raise it whenever the same case would give another profile or other keys: both are then
 # rebuilt at start-up.
-EXTRACTOR_VERSION = 3
+EXTRACTOR_VERSION = 4
 
 _USUAL_EXIT_CODES = {"0", "1", "2", "255"}
 _EMPTY_WORDS = {
@@ -30,26 +30,34 @@ _EMPTY_WORDS = {
 
 
 @dataclass(frozen=True)
-class Written:
-    """One phrase of a written signature."""
-
+class Phrase:
     text: str
-    pieces: Phrase
+    pieces: Pieces
     is_wrapper: bool
-    weight: float  # how much it pins down; a name counts for more than several words
+    weight: float  # how much it says; a name counts for more than several words
+
+
+@dataclass(frozen=True)
+class Criteria:
+    """What a curator says that a log must have. Files, the API and pages call it `signature`."""
+
+    required: Sequence[Phrase] = ()  # all
+    choices: Sequence[Phrase] = ()  # any
+    vetoes: Sequence[Phrase] = ()  # none
 
 
 @dataclass(frozen=True)
 class Profile:
     expected: list[Expected] = field(default_factory=list)
-    written: dict[str, list[Written]] = field(default_factory=dict)  # by all, any and none
+    criteria: Criteria = Criteria()
     named_codes: list[str] = field(default_factory=list)  # those that identify the case
     title_stems: list[str] = field(default_factory=list)
     codes: list[str] = field(default_factory=list)
 
     @property
-    def is_written(self) -> bool:
-        return bool(self.written.get("all") or self.written.get("any"))
+    def has_criteria(self) -> bool:
+        """Vetoes alone identify nothing: such a case goes by its examples."""
+        return bool(self.criteria.required or self.criteria.choices)
 
     def to_json(self) -> str:
         return json.dumps(self, default=vars, ensure_ascii=False, separators=(",", ":"))
@@ -58,11 +66,11 @@ class Profile:
     def from_json(cls, text: str) -> "Profile":
         data = json.loads(text)
         data["expected"] = [Expected(**each) for each in data["expected"]]
-        data["written"] = {
-            part: [Written(**each | {"pieces": tuple(each["pieces"])}) for each in phrases]
-            for part, phrases in data["written"].items()
+        parts = {
+            part: [Phrase(**each | {"pieces": tuple(each["pieces"])}) for each in phrases]
+            for part, phrases in data["criteria"].items()
         }
-        return cls(**data)
+        return cls(**data | {"criteria": Criteria(**parts)})
 
 
 def build_profile(
@@ -73,7 +81,6 @@ def build_profile(
     signature: Mapping[str, Sequence[str]],
 ) -> Profile:
     emphasis = Emphasis(titles, symptoms)
-    written = {part: _written(texts) for part, texts in signature.items() if texts}
     examples = [Log(text) for text in logs]
     phrases = [*signature.get("all", ()), *signature.get("any", ())]
     printed = [code for log in examples for each in log.complaints for code in each.codes]
@@ -81,7 +88,7 @@ def build_profile(
     named = [code for code in emphasis.codes if code in emphasis.title_codes or code in printed]
     return Profile(
         expected=expectations(examples, emphasis),
-        written=written,
+        criteria=Criteria(*(_phrases(signature.get(part, ())) for part in ("all", "any", "none"))),
         named_codes=[code for code in named if examples and not is_umbrella(code)],
         title_stems=Emphasis(titles[:1], []).title_stems if examples else [],
         codes=list(dict.fromkeys([*emphasis.codes, *find_codes("\n".join(phrases)), *printed]))[
@@ -90,14 +97,14 @@ def build_profile(
     )
 
 
-def _written(texts: Sequence[str]) -> list[Written]:
+def _phrases(texts: Sequence[str]) -> list[Phrase]:
     phrases = []
     for text in filter(parse_phrase, texts):
         read = [read_terms(part) for part in split_clauses(text)]
         terms = [term for each, _ in read for term in unwrapped(each) if term.weight > FILLER]
         numbers = {number for _, each in read for number in each}
         weight = sum(term.weight**2 for term in terms) + len(numbers) + len(text) / 100
-        phrases.append(Written(text, parse_phrase(text), _is_wrapper(terms, numbers), weight))
+        phrases.append(Phrase(text, parse_phrase(text), _is_wrapper(terms, numbers), weight))
     return phrases
 
 

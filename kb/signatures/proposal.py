@@ -1,4 +1,4 @@
-"""A first signature and title for a new case, from its log."""
+"""First criteria and a title for a new case, from its log."""
 
 import re
 
@@ -34,7 +34,7 @@ def propose_phrase(line: str) -> str:
     return _phrase(best, log) if best else ""
 
 
-def propose_signature(text: str) -> dict[str, list[str]]:
+def propose_criteria(text: str) -> dict[str, list[str]]:
     """Empty where the log has only wrappers, or no error at all."""
     log = Log(text)
     message = _subject(log)

@@ -5,7 +5,7 @@ from kb.matching import match_log
 from kb.matching.excerpt import excerpt_of
 from kb.matching.trial import examples_taken, publication_problems
 from kb.models import Case
-from kb.signatures.proposal import propose_signature
+from kb.signatures.proposal import propose_criteria
 
 LOCKED = "OSError: store {} on 192.0.2.{} is locked by job {}, error code is 507099"
 
@@ -52,7 +52,7 @@ def test_a_trial_shows_whose_examples_it_would_take(make_case):
 
 
 def test_a_proposed_signature_fits_another_reporter_and_no_look_alike(db):
-    case = unsaved(**propose_signature(f"[rank0]: {LOCKED.format(3, 1, 4242)}\nChildFailedError:"))
+    case = unsaved(**propose_criteria(f"[rank0]: {LOCKED.format(3, 1, 4242)}\nChildFailedError:"))
 
     assert match_log(LOCKED.format(9, 200, 7), trial=case).verdict == "match"
     assert (

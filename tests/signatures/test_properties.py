@@ -5,7 +5,7 @@ from hypothesis import strategies as st
 
 from kb.logs.redaction import redact
 from kb.signatures import extract_signature
-from kb.signatures.proposal import propose_phrase, propose_signature, propose_title
+from kb.signatures.proposal import propose_criteria, propose_phrase, propose_title
 
 LINES = [
     line
@@ -37,7 +37,7 @@ def test_any_text_is_read_without_raising(text):
     signature = extract_signature(text)
 
     assert all(1 <= error.line <= text.count("\n") + 1 for error in signature.errors)
-    assert propose_signature(text).keys() <= {"all"}
+    assert propose_criteria(text).keys() <= {"all"}
     assert "\n" not in propose_phrase(text) + propose_title(text)
 
 

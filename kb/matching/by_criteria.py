@@ -1,4 +1,4 @@
-"""Tries a written signature on a log."""
+"""Tries a curator's criteria on a log."""
 
 import re
 
@@ -8,7 +8,7 @@ from kb.signatures.folding import fold
 from kb.signatures.log import Log
 from kb.signatures.messages import MAX_QUOTE, Message, Severity, quote
 from kb.signatures.phrases import find_phrase
-from kb.signatures.profile import Profile, Written
+from kb.signatures.profile import Phrase, Profile
 
 _MAX_SIGHTINGS = 6
 
@@ -20,35 +20,35 @@ class PhraseFinder:
         self.log = log
         self._found: dict[str, int | None] = {}
 
-    def line_of(self, phrase: Written) -> int | None:
+    def line_of(self, phrase: Phrase) -> int | None:
         if phrase.text not in self._found:
             self._found[phrase.text] = find_phrase(self.log, phrase.text, phrase.pieces)
         return self._found[phrase.text]
 
-    def has(self, phrase: Written) -> bool:
+    def has(self, phrase: Phrase) -> bool:
         return self.line_of(phrase) is not None
 
     def rules_out(self, profile: Profile) -> bool:
-        return any(map(self.has, profile.written.get("none", ())))
+        return any(map(self.has, profile.criteria.vetoes))
 
     def veto(self, profile: Profile) -> Sighting | None:
-        phrase = next(filter(self.has, profile.written.get("none", ())), None)
+        phrase = next(filter(self.has, profile.criteria.vetoes), None)
         return _sighting(self, phrase) if phrase else None
 
     def satisfies(self, profile: Profile) -> bool:
         return not self.lacks(profile) and not self.rules_out(profile)
 
     def lacks(self, profile: Profile) -> list[str]:
-        missing = [each.text for each in profile.written.get("all", ()) if not self.has(each)]
-        choices = profile.written.get("any", ())
+        missing = [each.text for each in profile.criteria.required if not self.has(each)]
+        choices = profile.criteria.choices
         if choices and not any(map(self.has, choices)):
             missing.append(choices[0].text)
         return missing
 
 
-def claim_by_signature(case_id: int, profile: Profile, finder: PhraseFinder) -> Claim | None:
-    """A claim if the signature holds, or if its most telling phrase is there without the rest."""
-    required, choices = profile.written.get("all", []), profile.written.get("any", [])
+def claim_by_criteria(case_id: int, profile: Profile, finder: PhraseFinder) -> Claim | None:
+    """A claim if the criteria are met, or their most telling phrase is there without the rest."""
+    required, choices = profile.criteria.required, profile.criteria.choices
     found = [each for each in required if finder.has(each)]
     chosen = sorted(filter(finder.has, choices), key=_detail, reverse=True)
     telling = [each for each in found + chosen if not each.is_wrapper]
@@ -74,11 +74,11 @@ def claim_by_signature(case_id: int, profile: Profile, finder: PhraseFinder) -> 
     )
 
 
-def _detail(phrase: Written) -> float:
+def _detail(phrase: Phrase) -> float:
     return phrase.weight
 
 
-def _is_said(finder: PhraseFinder, phrase: Written) -> bool:
+def _is_said(finder: PhraseFinder, phrase: Phrase) -> bool:
     """In a message. A phrase in a line's prefix or in a frame only tells where a failure was."""
     message = _sighting(finder, phrase).message
     folded = fold(message.text).decode()
@@ -95,7 +95,7 @@ def _most_decisive_first(sighting: Sighting) -> tuple[bool, bool, bool, int]:
     )
 
 
-def _sighting(finder: PhraseFinder, phrase: Written) -> Sighting:
+def _sighting(finder: PhraseFinder, phrase: Phrase) -> Sighting:
     log, index = finder.log, finder.line_of(phrase)
     assert index is not None
     words = " ".join(phrase.pieces).split()

@@ -1,4 +1,4 @@
-"""Judges a log against a case's examples, where no written signature settles it."""
+"""Judges a log against a case's examples, where no criteria settle it."""
 
 from kb.matching.claim import Claim, Likeness, Sighting
 from kb.matching.comparison import ClausePool, Comparison
@@ -10,8 +10,8 @@ from kb.signatures.profile import Profile
 
 _PRIMARY = 0.85  # the importance of the clause that a case is about
 _CODE_STRENGTH = 0.65  # of a code that the title names
-_ENOUGH_PROOF = 2.0
-_AMPLE_PROOF = 3.0
+_ENOUGH_DISTINCTIVENESS = 2.0
+_AMPLE_DISTINCTIVENESS = 3.0
 _MIN_SHARE = 0.3
 _MAX_SIGHTINGS = 4
 
@@ -31,7 +31,7 @@ def claim_by_examples(
     contradicted = _is_contradicted(profile, compared, deciding, coded)
     explains = _explains(profile, cause, agreed, coded)
 
-    support = sum(each.proof for each in agreed if each is not best)
+    support = sum(each.distinctiveness for each in agreed if each is not best)
     score = (
         0.6 * max(_strength(best) if best else 0, _CODE_STRENGTH if coded else 0)
         + 0.1 * support / (support + 6)
@@ -58,7 +58,9 @@ def claim_by_examples(
         pool.log,
         score=min(score, 0.9) * (1 if explains else 0.8),
         sightings=tuple(Sighting(each, each.quote) for each in distinct[:_MAX_SIGHTINGS]),
-        detail=deciding.proof + 2 * len(deciding.expected.pins) if deciding else 0,
+        detail=deciding.distinctiveness + 2 * len(deciding.expected.required_words)
+        if deciding
+        else 0,
         missing=() if deciding else tuple(each.text for each in profile.expected[:1]),
         likeness=likeness,
     )
@@ -66,26 +68,26 @@ def claim_by_examples(
 
 def _can_decide(comparison: Comparison, agreed: list[Comparison]) -> bool:
     expected = comparison.expected
-    if expected.importance < DECISIVE or comparison.proof < _ENOUGH_PROOF:
+    if expected.importance < DECISIVE or comparison.distinctiveness < _ENOUGH_DISTINCTIVENESS:
         return False
     return not expected.is_aside or any(each.message.severity > Severity.WARNING for each in agreed)
 
 
 def _strength(comparison: Comparison) -> float:
     """From 0 to 1: how far this clause alone goes to identify the case."""
-    proof = min(1, comparison.proof / _AMPLE_PROOF)
+    distinctiveness = min(1, comparison.distinctiveness / _AMPLE_DISTINCTIVENESS)
     importance = 0.45 + 0.55 * comparison.expected.importance
-    pinned = 0.7 if comparison.lacks_pin else 1
+    completeness = 0.7 if comparison.lacks_required else 1
     # A few of its words, strewn over a clause about something else, are no likeness.
     is_strewn = comparison.share < _MIN_SHARE and not comparison.agrees
     share = comparison.share if is_strewn else 0.85 + 0.15 * comparison.share
-    return comparison.fit * share * (0.4 + 0.6 * proof) * importance * pinned
+    return comparison.fit * share * (0.4 + 0.6 * distinctiveness) * importance * completeness
 
 
 def _stands_alone(deciding: Comparison, has_code: bool) -> bool:
     """The case's own message is there in full, so it holds whatever else went wrong."""
     expected = deciding.expected
-    is_ample = has_code or deciding.proof >= _AMPLE_PROOF
+    is_ample = has_code or deciding.distinctiveness >= _AMPLE_DISTINCTIVENESS
     return expected.importance >= _PRIMARY and expected.is_specific and is_ample
 
 
@@ -102,7 +104,7 @@ def _goes_on_otherwise(profile: Profile, deciding: Comparison, agreed: list[Comp
     lacks_point = any(
         each.message == deciding.expected.message
         and each.importance > deciding.expected.importance
-        and each.pins
+        and each.required_words
         and id(each) not in met
         for each in profile.expected
     )
@@ -119,7 +121,9 @@ def _has_rival_code(profile: Profile, deciding: Comparison) -> bool:
     if not (codes and profile.named_codes and set(codes).isdisjoint(profile.codes)):
         return False
     series = {code[:2] for code in profile.named_codes if code[0] == "E"}
-    return deciding.proof < 2 * _AMPLE_PROOF or any(code[:2] in series for code in codes)
+    return deciding.distinctiveness < 2 * _AMPLE_DISTINCTIVENESS or any(
+        code[:2] in series for code in codes
+    )
 
 
 def _is_contradicted(
@@ -138,14 +142,14 @@ def _is_contradicted(
         # Another example may word it so, and a title may name the codes of two releases.
         and not (deciding and each.message is deciding.message)
         and not _has_other_named_code(profile, each)
-        and not (each.unpinned and present.issuperset(each.unpinned))
+        and not (each.lacking and present.issuperset(each.lacking))
         for each in compared
     )
 
 
 def _has_other_named_code(profile: Profile, comparison: Comparison) -> bool:
     return any(
-        code in profile.named_codes and code.lower() not in comparison.expected.pins
+        code in profile.named_codes and code.lower() not in comparison.expected.required_words
         for code in comparison.message.codes
     )
 
@@ -171,5 +175,9 @@ def _explains(
 
 def _is_corroborated(cause: Message | None, agreed: list[Comparison]) -> bool:
     """An excerpt may lack the line that the title quotes, and have the rest of the failure."""
-    specific = [each for each in agreed if each.expected.is_specific and each.proof >= _AMPLE_PROOF]
+    specific = [
+        each
+        for each in agreed
+        if each.expected.is_specific and each.distinctiveness >= _AMPLE_DISTINCTIVENESS
+    ]
     return any(each.message is cause and each.expected.importance >= 0.3 for each in specific)
