@@ -60,7 +60,7 @@ def main() -> None:
         print("Accuracy: not measured, as ../shared is absent.")
         return
     with scratch_portal():
-        from kb.exchange.catalogue import load_catalogue
+        from kb.catalogue import load_catalogue
         from kb.models import Case
 
         evaluation = Evaluation(SHARED)

@@ -9,9 +9,11 @@ class KnowledgeBaseConfig(AppConfig):
 
     def ready(self) -> None:
         # Models cannot be imported before this.
+        from kb.catalogue.cases import follow_after_saving
         from kb.curation.groups import create_groups
         from kb.search.background_indexing import index_after_commit
 
         post_migrate.connect(create_groups, sender=self)
+        post_save.connect(follow_after_saving, sender=self.get_model("Case"))
         for signal in (post_save, post_delete):
             signal.connect(index_after_commit, sender=self.get_model("Case"))

@@ -22,6 +22,17 @@ _UNPREPARED = {
     "showmigrations",
     "sqlmigrate",
 }
+# These work with the shipped cases. `serve`, `import_cases` and `pack` load them when they need to.
+_WITH_CATALOGUE = {
+    "bot",
+    "check_cases",
+    "export_cases",
+    "match",
+    "mcp",
+    "run",
+    "runserver",
+    "upgrade",
+}
 
 
 def main() -> None:
@@ -49,13 +60,19 @@ def main() -> None:
 
 def _run(arguments: list[str]) -> None:
     # Models can be imported only once Django is set up.
+    from kb.exchange.problems import CaseFileError
+    from kb.operations.preparing import prepare_catalogue
     from kb.operations.schema import prepare_storage
     from kb.storage_faults import storage_fault
 
     try:
         if _needs_data(arguments):
             prepare_storage()
+            if arguments[0] in _WITH_CATALOGUE and "--no-catalogue" not in arguments:
+                prepare_catalogue()
         execute_from_command_line([sys.argv[0], *arguments])
+    except CaseFileError as error:
+        _fail(f"The shipped cases cannot be read.\n{error}")
     except Exception as error:
         if "--traceback" in arguments or not (fault := storage_fault(error)):
             raise

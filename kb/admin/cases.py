@@ -57,8 +57,8 @@ class AttentionFilter(admin.SimpleListFilter):
 
 @admin.register(Case)
 class CaseAdmin(ExchangeAdminMixin):
-    list_display = ["name", "state_badge", "component", "resolution_status", "changed"]
-    list_filter = ["state", AttentionFilter, "kind", "resolution_status", "component"]
+    list_display = ["name", "state_badge", "component", "resolution_status", "pack", "changed"]
+    list_filter = ["state", AttentionFilter, "kind", "resolution_status", "component", "pack"]
     search_fields = [
         "slug",
         "title",

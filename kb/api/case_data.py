@@ -12,7 +12,15 @@ from kb.models.case import TRANSLATED_FIELDS
 from kb.records import to_record
 
 # Shown beside the record, and passed over when it is sent back.
-ADDED_FIELDS = ("url", "original_language", "revision", "created_at", "updated_at", "confirmed_on")
+ADDED_FIELDS = (
+    "url",
+    "pack",
+    "original_language",
+    "revision",
+    "created_at",
+    "updated_at",
+    "confirmed_on",
+)
 
 
 def case_data(case: Case, request: HttpRequest) -> Data:
@@ -27,6 +35,7 @@ def case_data(case: Case, request: HttpRequest) -> Data:
         record |= {"language": language, "translations": others}
     return record | {
         "url": absolute_url(case.get_absolute_url(), request),
+        "pack": case.pack,
         "original_language": case.language,
         "revision": case.revision,
         "created_at": case.created_at,

@@ -56,6 +56,7 @@ class CaseSummary(Shape):
     url = CharField()
     language = CharField(help_text="That of the title.")
     kind = ChoiceField(Case.Kind.values)
+    pack = CharField(allow_null=True, help_text="Null for a case made here.")
     resolution_status = ChoiceField(Case.ResolutionStatus.values)
 
 
@@ -133,6 +134,7 @@ class Confirmation(Shape):
 
 class StoredCase(CaseRecord):
     url = CharField(read_only=True)
+    pack = CharField(read_only=True, allow_null=True, help_text="Null for a case made here.")
     original_language = CharField(
         required=False, help_text="Differs from `language` when a translation is shown on top."
     )

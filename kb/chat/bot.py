@@ -14,6 +14,7 @@ from kb.access.counters import take
 from kb.chat.asking import asker_language
 from kb.chat.lookup import look_up, refusal_reply
 from kb.intake import LogRefusedError, read_paste, read_uploads
+from kb.models.active_packs import follow_packs
 
 logger = logging.getLogger(__name__)
 
@@ -51,6 +52,7 @@ class Responder:
     def _respond(self, id: str, read: Callable[[], Message], send: Callable[[str], None]) -> None:
         try:
             close_old_connections()
+            follow_packs()
             # The shared counts outlive this process, so a restart does not answer twice either.
             if not take(f"{self._platform} {id}", 1, _REMEMBERED_SECONDS):
                 with translation.override(self._language):

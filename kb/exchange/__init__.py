@@ -1,1 +1,1 @@
-"""Import and export of case files, and the shipped catalogue."""
+"""Import and export of case files."""

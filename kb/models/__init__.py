@@ -7,14 +7,13 @@ from kb.models.derived import (
     CaseDigest,
     CaseFacet,
     ChangeCounter,
-    LoadedCatalogue,
     MatchKey,
 )
 from kb.models.feedback import Feedback, Review
 from kb.models.inbox import InboxEntry, SentLog
 from kb.models.keys import ApiKey
+from kb.models.packs import CatalogueOptOut, InstalledPack, PackCase, PackFile
 from kb.models.sharing import SharedResult
-from kb.models.shipped import ShippedCase
 from kb.models.usage import DailyUsage
 
 __all__ = [
@@ -25,15 +24,17 @@ __all__ = [
     "CaseDigest",
     "CaseFacet",
     "CaseText",
+    "CatalogueOptOut",
     "ChangeCounter",
     "DailyUsage",
     "Feedback",
     "InboxEntry",
-    "LoadedCatalogue",
+    "InstalledPack",
     "MatchKey",
+    "PackCase",
+    "PackFile",
     "Review",
     "SentLog",
     "SharedResult",
-    "ShippedCase",
     "upkeep",
 ]

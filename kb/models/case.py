@@ -39,6 +39,10 @@ class CaseQuerySet(models.QuerySet["Case"]):
         """What a reader may open by its address: an archived case still says what it was."""
         return self.exclude(state=Case.State.DRAFT)
 
+    def own(self) -> "CaseQuerySet":
+        """Made or edited here."""
+        return self.filter(models.Q(pack=None) | models.Q(is_edited=True))
+
     def with_facet(self, name: str, value: str) -> "CaseQuerySet":
         return self.filter(facets__name=name, facets__value=value)
 
@@ -92,11 +96,15 @@ class Case(models.Model):
     sources = models.JSONField(_("sources"), default=list, blank=True)
     translations = models.JSONField(_("translations"), default=dict, blank=True)
 
+    # Both follow from kb.models.packs.PackCase, on saving.
+    pack = models.CharField(_("pack"), max_length=60, null=True, editable=False)  # noqa: DJ001
+    is_edited = models.BooleanField(default=False, editable=False)  # it differs from its pack's
+
     revision = models.PositiveIntegerField(_("revision"), default=1, editable=False)
     created_at = models.DateTimeField(_("created"), auto_now_add=True)
     updated_at = models.DateTimeField(_("last change"), auto_now=True, db_index=True)
 
-    history = HistoricalRecords()
+    history = HistoricalRecords(excluded_fields=["pack", "is_edited"])
     objects = CaseQuerySet.as_manager()
 
     class Meta:

@@ -10,8 +10,12 @@ class CaseDigest(models.Model):
 
     case = models.OneToOneField(Case, models.CASCADE, primary_key=True, related_name="digest")
     version = models.CharField(max_length=40)
+    rules = models.CharField(max_length=64, default="")  # kb.packs.rules_digest()
     profile = models.TextField()  # kb.signatures.profile.Profile as JSON
     html = models.JSONField()  # Case.texts with the prose rendered, or empty: see Case.html_texts
+
+    class Meta:
+        indexes = [models.Index(fields=["version", "rules"], name="digests_by_origin")]
 
     def __str__(self) -> str:
         return f"digest of case {self.pk}"
@@ -50,15 +54,6 @@ class CaseFacet(models.Model):
 
     def __str__(self) -> str:
         return f"{self.name}: {self.value}"
-
-
-class LoadedCatalogue(models.Model):
-    """The one row that names the shipped files last loaded, so that a start need not parse them."""
-
-    fingerprint = models.CharField(max_length=64)
-
-    def __str__(self) -> str:
-        return self.fingerprint
 
 
 class ChangeCounter(models.Model):

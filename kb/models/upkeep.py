@@ -9,11 +9,14 @@ from django.db.models.signals import post_save, pre_delete, pre_save
 from django.dispatch import receiver
 
 from kb.markup import MARKUP_VERSION
+from kb.models.active_packs import follow_packs
 from kb.models.case import Case, CaseAlias
 from kb.models.derived import CaseChange, CaseDigest, CaseFacet, ChangeCounter, MatchKey
 from kb.models.facets import facets_of
 from kb.models.match_keys import CaseKeys, write_match_keys
+from kb.models.packs import PackCase
 from kb.models.parallel import map_on_cores
+from kb.packs import rules_digest
 from kb.signatures.profile import EXTRACTOR_VERSION, Profile, build_profile
 
 DERIVED_VERSION = f"{EXTRACTOR_VERSION}.{MARKUP_VERSION}"
@@ -38,14 +41,19 @@ def profile_of(case: Case) -> Profile:
 
 
 def write_derived(cases: Sequence[Case], *, with_html: bool = True) -> None:
-    """Replace all that is derived from these saved cases. Call it inside a transaction."""
+    """Replace all that is derived from these saved cases. Call it inside a transaction.
+
+    Without `with_html`, the prose of a pack's case is rendered when it is first shown.
+    """
     ids = [case.pk for case in cases]
     _note_changes(ids)
+    follow_packs()  # under the writers' lock, so no pack can change before the commit
+    origin = {"version": DERIVED_VERSION, "rules": rules_digest()}
     for table in (CaseDigest, CaseFacet, MatchKey):
         table._default_manager.filter(case_id__in=ids).delete()
     derived = list(zip(cases, map_on_cores(partial(_derive, with_html), cases), strict=True))
     CaseDigest.objects.bulk_create(
-        CaseDigest(case_id=case.pk, version=DERIVED_VERSION, profile=own.profile, html=own.html)
+        CaseDigest(case_id=case.pk, profile=own.profile, html=own.html, **origin)
         for case, own in derived
     )
     CaseFacet.objects.bulk_create(
@@ -59,20 +67,24 @@ def write_derived(cases: Sequence[Case], *, with_html: bool = True) -> None:
 
 
 def rebuild_outdated() -> int:
-    """Derive anew for each case with no digest or another release's; return how many."""
-    outdated = list(
-        Case.objects.exclude(digest__version=DERIVED_VERSION).values_list("pk", flat=True)
-    )
+    """Derive anew what another release or other rules derived, or nothing did; return how many."""
+    follow_packs()
+    current = CaseDigest.objects.filter(version=DERIVED_VERSION, rules=rules_digest())
+    # Two counts read only indexes, where looking for the outdated cases reads every digest.
+    if Case.objects.count() == current.count():
+        return 0
+    outdated = list(Case.objects.exclude(pk__in=current.values("pk")).values_list("pk", flat=True))
     for start in range(0, len(outdated), BATCH_SIZE):
         with transaction.atomic():
             ChangeCounter.advance()
-            write_derived(list(Case.objects.filter(pk__in=outdated[start : start + BATCH_SIZE])))
+            cases = Case.objects.filter(pk__in=outdated[start : start + BATCH_SIZE])
+            write_derived(list(cases), with_html=False)
     return len(outdated)
 
 
 def _derive(with_html: bool, case: Case) -> _Derived:
     profile = profile_of(case)
-    html = case.render() if with_html else {}
+    html = case.render() if with_html or not case.pack else {}
     return _Derived(profile.to_json(), html, facets_of(case, profile.codes), CaseKeys.of(profile))
 
 
@@ -91,6 +103,9 @@ def _before_saving(instance: Case, raw: bool, **_: Any) -> None:
     if raw:
         return
     ChangeCounter.advance()
+    entry = PackCase.objects.filter(case_id=instance.pk).first() if instance.pk else None
+    instance.pack = entry.pack if entry else None
+    instance.is_edited = entry is not None and entry.differs_from(instance)
     stored = Case.objects.filter(pk=instance.pk).values("slug", "revision").first()
     if stored is None:
         return

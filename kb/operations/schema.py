@@ -9,21 +9,21 @@ from django.db import connection, transaction
 from django.db.migrations.executor import MigrationExecutor
 from filelock import FileLock
 
-from kb.models import Case, CaseDigest
-from kb.models.upkeep import DERIVED_VERSION, rebuild_outdated
+from kb.models.upkeep import rebuild_outdated
 
 _ADVISORY_LOCK = int.from_bytes(b"faultbk")
 
 
 def prepare_storage() -> None:
-    """Migrate and derive what is outdated. Takes no database lock when there is nothing to do."""
+    """Migrate, work by the stored packs, and derive what is outdated.
+
+    It takes no database lock when there is nothing to do.
+    """
     with taking_turns():
         if _has_pending_migrations():
             with schema_transaction():
                 call_command("migrate", interactive=False, verbosity=0)
-        # Two counts read only indexes, where looking for the outdated cases reads every digest.
-        if Case.objects.count() != CaseDigest.objects.filter(version=DERIVED_VERSION).count():
-            rebuild_outdated()
+        rebuild_outdated()
 
 
 @contextmanager

@@ -7,7 +7,7 @@ import sys
 import pytest
 from django.core.management import CommandError, call_command
 
-from kb.models import ApiKey, Case
+from kb.models import ApiKey
 from tests.api.samples import CASE, ERROR, LOG, UNKNOWN
 
 
@@ -135,14 +135,3 @@ def test_a_portal_that_is_down_is_status_2():
 
     assert status == 2
     assert "Connection refused" in sentence
-
-
-def test_a_new_data_folder_gets_the_shipped_catalogue_and_a_used_one_does_not(db, monkeypatch):
-    loads = []
-    monkeypatch.setattr("kb.management.commands.match.load_catalogue", lambda: loads.append(1))
-
-    match("job.log")
-    Case.objects.create(slug="gone", title="Gone").delete()
-    match("job.log")
-
-    assert len(loads) == 1

@@ -2,7 +2,7 @@ import pytest
 from django.db import transaction
 
 from benchmarks.accuracy import Evaluation
-from kb.exchange.catalogue import load_catalogue
+from kb.catalogue import load_catalogue
 from kb.matching import match_log
 
 REPORTS = {

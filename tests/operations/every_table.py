@@ -11,6 +11,7 @@ from kb.models import Case
 
 MOMENT = datetime(2031, 2, 3, 4, 5, 6, 123456, UTC)
 SAMPLES = {
+    models.BinaryField: bytes(range(256)),
     models.BooleanField: True,
     models.DateTimeField: MOMENT,
     models.DateField: MOMENT.date(),
@@ -26,7 +27,6 @@ NOT_KEPT = {
     "casedigest",
     "casefacet",
     "changecounter",
-    "loadedcatalogue",
     "matchkey",
     "session",
 }

@@ -2,8 +2,9 @@ from pathlib import Path
 
 import yaml
 
-from kb.exchange.catalogue import load_catalogue
-from kb.exchange.shipped_files import offers_in, shipped_files
+from kb.catalogue import load_catalogue
+from kb.catalogue.offers import offers_in
+from kb.packs import shipped_packs
 from kb.search import search_cases, sync_index
 from kb.search.unindexed import MAX_LOOSE_CASES
 
@@ -11,7 +12,7 @@ QUERIES = yaml.safe_load(Path(__file__).with_name("queries.yaml").read_text(enco
 
 
 def test_a_first_start_can_search_all_shipped_cases_before_they_are_indexed():
-    assert len(offers_in(shipped_files())) <= MAX_LOOSE_CASES
+    assert len(offers_in(*shipped_packs()).by_slug) <= MAX_LOOSE_CASES
 
 
 def test_engineers_queries_find_their_cases_in_the_shipped_catalogue(db):

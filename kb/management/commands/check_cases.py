@@ -3,10 +3,9 @@ from typing import Any
 
 from django.core.management.base import BaseCommand, CommandError
 
-from kb.exchange.catalogue import load_catalogue
-from kb.exchange.checking import completeness_problems, link_problems, matching_problems
-from kb.exchange.problems import CaseFileError
-from kb.models import Case, ShippedCase
+from kb.catalogue.case_checks import completeness_problems, link_problems, matching_problems
+from kb.models import Case
+from kb.packs import shipped_packs
 
 
 class Command(BaseCommand):
@@ -16,21 +15,17 @@ class Command(BaseCommand):
     )
 
     def add_arguments(self, parser: ArgumentParser) -> None:
+        # portal.cli reads it, before the command starts.
         parser.add_argument(
             "--no-catalogue", action="store_true", help="do not load the shipped cases first"
         )
 
-    def handle(self, *args: Any, no_catalogue: bool, **options: Any) -> None:
-        try:
-            if not no_catalogue:
-                load_catalogue()
-        except CaseFileError as error:
-            raise CommandError(str(error), returncode=2) from error
-        shipped = set(ShippedCase.objects.values_list("case_id", flat=True))
+    def handle(self, *args: Any, **options: Any) -> None:
+        shipped = {pack.name for pack in shipped_packs()}
         cases, count = Case.objects.published(), 0
         for case in cases.iterator():
             problems = [*matching_problems(case), *link_problems(case)]
-            if case.pk in shipped:
+            if case.pack in shipped:
                 problems += completeness_problems(case)
             for problem in problems:
                 self.stdout.write(f"{case.slug}: {problem}")

@@ -10,6 +10,7 @@ from rich.console import Console
 from rich.progress import Progress as ProgressBar
 
 from kb.admin.differences import differences
+from kb.catalogue.shipped import load_if_named
 from kb.exchange.importing import Change, Import, Progress
 from kb.exchange.problems import CaseFile, CaseFileError, printable
 from kb.exchange.reading import FORMATS, MAX_FILE_BYTES, read_file
@@ -36,6 +37,7 @@ class Command(BaseCommand):
                 reconfigure(encoding="utf-8", errors="replace")
         try:
             job = Import([_read(name, options["format"]) for name in files])
+            load_if_named(job.records)
             with closing(job.preview() if dry_run else job.apply()) as steps:
                 self._follow(steps, is_quiet=not options["verbosity"])
         except CaseFileError as error:

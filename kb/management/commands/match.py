@@ -22,10 +22,8 @@ from kb.api.answers import Data, answer_data
 from kb.api.questions import read_files, read_versions
 from kb.api.remote import RemoteError, ask_portal
 from kb.api.report import report_lines
-from kb.exchange.catalogue import load_catalogue
 from kb.intake import LogRefusedError, LogTooLargeError
 from kb.matching import match_log
-from kb.models import CaseChange
 from kb.records import describe_errors
 from kb.storage_faults import storage_fault
 
@@ -86,9 +84,6 @@ class Command(BaseCommand):
         if options["server"] is not None:
             return ask_portal(options["server"], files, environment, settings.FAULTBOOK_API_KEY)
         logs = read_files((name, io.BytesIO(data)) for name, data in files)
-        if not CaseChange.objects.exists():
-            # With no case ever stored, "no case" would say nothing about the log.
-            self.stderr.write(f"Loaded the shipped catalogue: {load_catalogue()}.", style_func=str)
         return answer_data(match_log(logs, environment=environment))
 
     def _print(self, answer: Data, options: dict[str, Any]) -> None:

@@ -11,13 +11,12 @@ from django.conf import settings
 from django.contrib.auth.models import User
 from django.core.management import BaseCommand, CommandError
 from django.core.servers.basehttp import get_internal_wsgi_application
-from django.db import DatabaseError, connections
+from django.db import connections
 
-from kb.exchange.catalogue import load_catalogue
 from kb.operations.host_names import as_in_url, own_names
+from kb.operations.preparing import prepare_catalogue
 from kb.operations.server import Server, listen, shared_metrics
 from kb.search import keep_index_current
-from kb.storage_faults import storage_fault
 
 
 class Command(BaseCommand):
@@ -51,23 +50,13 @@ class Command(BaseCommand):
         address = _allow_hosts(host.strip("[]"), listener)
         with shared_metrics():
             self.check()
-            if not no_catalogue:
-                self._load_catalogue()
+            prepare_catalogue(not no_catalogue)
             keep_index_current()
             application = get_internal_wsgi_application()
             self._announce(address)
             connections.close_all()  # a connection must not cross a fork
             gc.freeze()  # collecting a match's short-lived objects need not walk all of Django's
             Server(application, listener, workers=workers).run()
-
-    def _load_catalogue(self) -> None:
-        try:
-            self.stdout.write(f"Shipped cases: {load_catalogue()}")
-        except DatabaseError as error:
-            if not (fault := storage_fault(error)):
-                raise
-            # A running import or a full disk is no reason to keep readers out.
-            self.stderr.write(f"The shipped cases will load at the next start: {fault.detail}")
 
     def _announce(self, address: str) -> None:
         public = settings.FAULTBOOK_PUBLIC_URL

@@ -19,7 +19,7 @@ from django.db.migrations.loader import MigrationLoader
 from django.db.migrations.recorder import MigrationRecorder
 from django.db.models import Model
 
-from kb.models import CaseChange, ChangeCounter
+from kb.models import CaseChange, ChangeCounter, InstalledPack
 from kb.models.upkeep import BATCH_SIZE, rebuild_outdated
 from kb.operations.backup.archive import BackupError
 from kb.operations.backup.tables import backed_up_models, set_last_id
@@ -35,6 +35,15 @@ _MISFITS = (
     ValueError,
 )
 
+# What tells a person's work from the shipped catalogue's rows. In SQL, as the schema may be older.
+_OWN_ROWS = {
+    "kb_case": "pack IS NULL OR is_edited",
+    "kb_historicalcase": "history_type <> '+' OR id NOT IN (SELECT case_id FROM kb_packcase)",
+    "kb_installedpack": "source <> ''",
+    "kb_packcase": "FALSE",
+    "kb_catalogueoptout": "FALSE",
+}
+
 
 def holds_data() -> bool:
     """Whether there is more here than any command puts into an empty data folder."""
@@ -44,8 +53,12 @@ def holds_data() -> bool:
         if model is User or model._meta.app_label == "kb"
     }
     with taking_turns(), connection.cursor() as cursor:
-        for table in tables.intersection(connection.introspection.table_names()):
-            cursor.execute(f"SELECT 1 FROM {connection.ops.quote_name(table)} LIMIT 1")
+        present = connection.introspection.table_names()
+        own_rows = _OWN_ROWS if InstalledPack._meta.db_table in present else {}
+        for table in tables.intersection(present):
+            condition = own_rows.get(table, "TRUE")
+            name = connection.ops.quote_name(table)
+            cursor.execute(f"SELECT 1 FROM {name} WHERE {condition} LIMIT 1")
             if cursor.fetchone():
                 return True
     return False

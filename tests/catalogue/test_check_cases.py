@@ -1,11 +1,13 @@
 import io
-import json
 
 import pytest
 from django.core.management import CommandError, call_command
 
-from kb.exchange.shipped_files import offers_in, shipped_files
+from kb.catalogue import load_catalogue
+from kb.catalogue.offers import offers_in
 from kb.models import Case
+from kb.packs import shipped_packs
+from tests.catalogue.conftest import pack_of
 from tests.exchange.samples import FULL, LOG, PHRASE
 
 SPROCKET = "ValueError: sprocket manifest names an unknown tooth profile"
@@ -22,14 +24,15 @@ def check(*options):
 
 
 @pytest.fixture
-def ship(db, tmp_path, monkeypatch):
-    monkeypatch.setattr("kb.exchange.shipped_files.asset_folder", lambda name: tmp_path)
-    (tmp_path / "cases").mkdir()
-    return lambda *records: (tmp_path / "cases/a.yaml").write_text(json.dumps(records))
+def ship(release, monkeypatch):
+    shipped = [pack_of()]
+    monkeypatch.setattr("kb.management.commands.check_cases.shipped_packs", lambda: shipped)
+    return release
 
 
 def test_the_shipped_catalogue_passes(db):
-    count = len(offers_in(shipped_files()))
+    load_catalogue()
+    count = len(offers_in(*shipped_packs()).by_slug)
     assert check() == (0, f"{count} cases checked, no problems.\n")
     assert Case.objects.count() == count >= 200
 
@@ -66,13 +69,6 @@ def test_each_kind_of_fault_fails_the_check(ship, fault, sentence):
 def test_related_cases_may_hold_on_each_others_examples(ship):
     ship(FULL | {"logs": [f"{LOG}\n{SPROCKET}"]}, OTHER | {"related": ["gearbox"]})
     assert check()[0] == 0
-
-
-def test_a_bad_shipped_record_is_an_error(ship):
-    ship(FULL | {"kind": "odd"})
-    status, output = check()
-    assert status == 2
-    assert "a.yaml, record 1" in output
 
 
 def test_ones_own_cases_must_match_but_need_no_source_or_translation(make_case):

@@ -1,0 +1,68 @@
+"""The packs that come with the program, which load by themselves."""
+
+import re
+from collections.abc import Iterable
+
+from kb.catalogue.cases import Summary
+from kb.catalogue.installing import Arrival, digest_of, install, shipped_pack
+from kb.exchange.problems import FileRecord
+from kb.models import CatalogueOptOut, InstalledPack
+from kb.packs import Pack, shipped_packs
+
+_SLUG = re.compile(r"slug: *['\"]?([\w-]+)")
+
+
+def load_catalogue() -> Summary:
+    """Bring the shipped cases up to this release's. The same files are not parsed again."""
+    due = _outdated()
+    return install([Arrival(pack, "") for pack in due]) if due else Summary()
+
+
+def is_catalogue_wanted() -> bool:
+    return not CatalogueOptOut.objects.exists()
+
+
+def want_catalogue(is_wanted: bool) -> None:
+    """Writes only a change, so that a start need not wait for a writer."""
+    if is_wanted and not is_catalogue_wanted():
+        CatalogueOptOut.objects.all().delete()
+    elif not is_wanted and is_catalogue_wanted():
+        CatalogueOptOut.objects.get_or_create(pk=1)
+
+
+def load_if_named(records: Iterable[FileRecord]) -> None:
+    """Before an import: it must meet the shipped cases that it names, and needs no others."""
+    slugs = {str(record.data.get("slug")).strip() for record in records if record.is_mapping}
+    if not (is_catalogue_wanted() and (due := _outdated())):
+        return
+    # Most files name none, which a search of the text tells far sooner than parsing would.
+    texts = (pack.files[path].decode() for pack in due for path in pack.paths("cases"))
+    if any(slugs.intersection(_SLUG.findall(text)) for text in texts):
+        load_catalogue()
+
+
+def overshadowed() -> list[str]:
+    """The added packs whose shipped namesake has changed since they took its place."""
+    added = InstalledPack.objects.exclude(source="").order_by("name")
+    return [
+        name
+        for name, replaced in added.values_list("name", "replaced_digest")
+        if (pack := shipped_pack(name)) and digest_of(pack) != replaced
+    ]
+
+
+def overshadowing_note(name: str) -> str:
+    return (
+        f"This release ships another copy of the pack {name}, but the added one stays in use. "
+        f"`faultbook pack add shipped:{name}` takes the release's."
+    )
+
+
+def _outdated() -> list[Pack]:
+    rows = InstalledPack.objects.in_bulk()
+    return [
+        pack
+        for pack in shipped_packs()
+        if not (row := rows.get(pack.name))
+        or not (row.source or row.is_removed or row.digest == digest_of(pack))
+    ]
