@@ -15,6 +15,7 @@ from kb.models.keys import ApiKey
 from kb.models.packs import CatalogueOptOut, InstalledPack, PackCase, PackFile
 from kb.models.sharing import SharedResult
 from kb.models.usage import DailyUsage
+from kb.models.workbench import CaseRemains, FormReceipt
 
 __all__ = [
     "ApiKey",
@@ -23,11 +24,13 @@ __all__ = [
     "CaseChange",
     "CaseDigest",
     "CaseFacet",
+    "CaseRemains",
     "CaseText",
     "CatalogueOptOut",
     "ChangeCounter",
     "DailyUsage",
     "Feedback",
+    "FormReceipt",
     "InboxEntry",
     "InstalledPack",
     "MatchKey",

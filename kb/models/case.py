@@ -12,6 +12,7 @@ from django.utils.translation import gettext_lazy as _
 from simple_history.models import HistoricalRecords
 
 from kb.markup import render_markdown
+from kb.models.authorship import Authored
 
 PROSE_FIELDS = ("symptom", "cause", "resolution")
 TRANSLATED_FIELDS = ("title", *PROSE_FIELDS)
@@ -104,7 +105,7 @@ class Case(models.Model):
     created_at = models.DateTimeField(_("created"), auto_now_add=True)
     updated_at = models.DateTimeField(_("last change"), auto_now=True, db_index=True)
 
-    history = HistoricalRecords(excluded_fields=["pack", "is_edited"])
+    history = HistoricalRecords(bases=[Authored], excluded_fields=["pack", "is_edited"])
     objects = CaseQuerySet.as_manager()
 
     class Meta:
@@ -138,6 +139,10 @@ class Case(models.Model):
             if language != self.language
         }
 
+    @property
+    def has_fix(self) -> bool:
+        return any(fields.get("resolution") for fields in self.texts.values())
+
     def text(self, language: str | None = None) -> CaseText:
         """The title and Markdown in a language, by default the active one, field by field."""
         return self._in_language(self.texts, language)
@@ -163,6 +168,10 @@ class Case(models.Model):
     def _in_language(self, texts: dict[str, dict[str, str]], language: str | None) -> CaseText:
         language = language or get_language() or self.language
         wanted, own = texts.get(language, {}), texts[self.language]
+        if not own.get("resolution"):
+            # A fix in another language is better than a fix status with nothing under it.
+            fixes = (fields.get("resolution") for fields in texts.values())
+            own = own | {"resolution": next(filter(None, fixes), "")}
         return CaseText(
             language if wanted.get("title") else self.language,
             *(wanted.get(name) or own.get(name, "") for name in TRANSLATED_FIELDS),

@@ -43,7 +43,9 @@ def apply_record(case: Case, fields: Mapping[str, Any]) -> Case:
         message = _("The case itself is in %s; a translation needs another language.")
         raise ValidationError({"translations": [message % case.language]})
     case.slug = case.slug or slug_for(case.title)
-    if is_new and not case.resolution and "resolution_status" not in fields:
+    # Only a draft may name the status of a fix that is still to be written.
+    is_unnamed = is_new and "resolution_status" not in fields
+    if not case.has_fix and (is_unnamed or case.state != Case.State.DRAFT):
         case.resolution_status = Case.ResolutionStatus.UNRESOLVED
     return case
 

@@ -25,6 +25,7 @@ def cases(make_case):
         logs=["[ERROR] rtGetPairDevicesInfo execute failed, error code is 207000, see plog"],
         affects={"cann": ">=8.0.RC1,<8.1.RC1", "chip_family": "a2"},
         seen_on=[{"cann": "8.0.RC2"}],
+        resolution="Upgrade.",
         resolution_status="confirmed",
     )
     make_case(
