@@ -18,37 +18,23 @@ from django.http import HttpResponse, StreamingHttpResponse
 from django.urls import set_script_prefix
 from django.utils import translation
 
+from kb.operations.body_limits import BodyMeter
+from kb.operations.lanes import THREADS, choose_lane
+
 BODY_FAULT = "faultbook.body_fault"  # the key of the exception for kb.operations.refusals
 
-_SMALL_BODY = 2**20
-_ENVELOPE = 2**20  # room for the other fields of a form, and for the headers of its parts
-# The most bytes that one byte of log can take: \u001b in JSON, %0D%0A or CRLF for a line break.
-_GROWTH = {
-    "application/json": 6,
-    "application/x-www-form-urlencoded": 6,
-    "multipart/form-data": 2,
-}
-# Where a change may wait for the write lock. Any other POST is a question, or is queued.
-_WRITING = ("/admin/", "/api/v1/cases/", "/login/", "/logout/", "/result/share/", "/shared/")
-
-
-def body_limit(content_type: str) -> int:
-    growth = _GROWTH.get(content_type.partition(";")[0].strip().lower(), 1)
-    return int(growth * settings.FAULTBOOK_MAX_LOG_BYTES + _ENVELOPE)
+_IN_MEMORY = 2**20
 
 
 class Gateway:
     def __init__(self, django: WSGIApplication) -> None:
         self._django = django
-        # Readers queue neither behind writers that wait for a lock, nor behind huge logs.
-        self._readers = ThreadPoolExecutor(4, "reader")
-        self._writers = ThreadPoolExecutor(4, "writer")
-        self._large = ThreadPoolExecutor(2, "large")  # few, to bound a worker's memory
+        self._lanes = {lane: ThreadPoolExecutor(count, lane) for lane, count in THREADS.items()}
 
     def __call__(self, environ: WSGIEnvironment, start_response: StartResponse) -> Iterable[bytes]:
         _remove_prefix(environ)
         # Unbuffered, or closing would try a write that failed once more.
-        with tempfile.SpooledTemporaryFile(_SMALL_BODY, buffering=0) as body:
+        with tempfile.SpooledTemporaryFile(_IN_MEMORY, buffering=0) as body:
             try:
                 size = _receive(environ, body)
                 environ["wsgi.input"] = body
@@ -57,14 +43,8 @@ class Gateway:
                 environ |= {BODY_FAULT: fault, "wsgi.input": io.BytesIO()}
             environ["CONTENT_LENGTH"] = str(size)
             environ.pop("HTTP_TRANSFER_ENCODING", None)
-            lane = self._lane(environ, size)
-            return lane.submit(self._answer, environ, start_response).result()
-
-    def _lane(self, environ: WSGIEnvironment, size: int) -> ThreadPoolExecutor:
-        is_change = environ["REQUEST_METHOD"] not in ("GET", "HEAD")
-        if is_change and environ["PATH_INFO"].startswith(_WRITING):
-            return self._writers
-        return self._large if size > _SMALL_BODY else self._readers
+            lane = choose_lane(environ["REQUEST_METHOD"], environ["PATH_INFO"], body, size)
+            return self._lanes[lane].submit(self._answer, environ, start_response).result()
 
     def _answer(self, environ: WSGIEnvironment, start_response: StartResponse) -> Iterable[bytes]:
         response = self._django(environ, start_response)
@@ -84,17 +64,16 @@ def _remove_prefix(environ: WSGIEnvironment) -> None:
 
 
 def _receive(environ: WSGIEnvironment, body: IO[bytes]) -> int:
-    limit = body_limit(environ.get("CONTENT_TYPE", ""))
+    meter = BodyMeter(environ["PATH_INFO"], environ.get("CONTENT_TYPE", ""))
     announced = int(environ.get("CONTENT_LENGTH") or 0)
-    if announced > limit:
+    if announced > meter.wire_limit:
         raise RequestDataTooBig
-    wanted = limit + 1 if "HTTP_TRANSFER_ENCODING" in environ else announced
+    wanted = meter.wire_limit + 1 if "HTTP_TRANSFER_ENCODING" in environ else announced
     while piece := _read(environ, min(2**18, wanted - body.tell())):
+        meter.add(piece)
         while piece:
             piece = piece[body.write(piece) :]
     size = body.tell()
-    if size > limit:
-        raise RequestDataTooBig
     if size < announced:
         raise BadRequest
     body.seek(0)

@@ -10,6 +10,7 @@ from django.views import defaults
 
 from kb.access.refusals import api_error, is_api
 from kb.intake import LogTooLargeError
+from kb.operations.body_limits import MAX_JSON_VALUES, TooManyValuesError
 from kb.operations.gateway import BODY_FAULT
 from kb.operations.proxy import Handler
 from kb.storage_faults import storage_fault
@@ -28,6 +29,9 @@ class RefusalMiddleware:
         fault = request.META.get(BODY_FAULT)
         if fault is None:
             return self._get_response(request)
+        if isinstance(fault, TooManyValuesError):
+            sentence = _("The JSON has more than %(limit)s values. Send a log as one string.")
+            return _refuse(request, 413, "too_large", sentence % {"limit": MAX_JSON_VALUES})
         if isinstance(fault, RequestDataTooBig):
             return _refuse(request, 413, "too_large", str(LogTooLargeError()))
         if isinstance(fault, BadRequest):

@@ -7,7 +7,7 @@ from kb.assets import asset_folder
 from portal.settings import environment
 
 FAULTBOOK_MAX_LOG_BYTES = environment.positive_number("FAULTBOOK_MAX_LOG_BYTES", 32 * 2**20)
-# kb.intake and kb.operations.gateway hold the real limits; Django's must leave them room.
+# kb.intake and kb.operations.body_limits hold the real limits; Django's must leave them room.
 DATA_UPLOAD_MAX_MEMORY_SIZE = 7 * FAULTBOOK_MAX_LOG_BYTES + 2**20
 
 INSTALLED_APPS = [

@@ -2,6 +2,7 @@
 
 import gzip
 import http.client
+import itertools
 import json
 import socket
 from contextlib import ExitStack
@@ -111,7 +112,7 @@ def test_uploads_past_a_limit_are_refused(portal, files, status, words):
         ({"resolution": "x" * 20_001}, "20000"),
         ({"resolution": "> " * 5000 + "x"}, "nesting"),
         ({"resolution": "[a](" * 5000}, "nesting"),
-        ({"logs": ["x"] * 1_000_000}, "50"),
+        ({"logs": ["x"] * 10_000}, "50"),
     ],
     ids=["title", "prose", "nesting", "brackets", "examples"],
 )
@@ -124,10 +125,22 @@ def test_a_case_past_a_limit_is_refused_by_its_field(portal, fields, words):
     assert words in response.json()["fields"][next(iter(fields))][0]
 
 
+def test_a_huge_escaped_body_or_one_of_tiny_arrays_is_refused_unparsed(portal):
+    headers = {"Content-Type": "application/json"}
+    long = itertools.chain([b'{"log": "'], itertools.repeat(b"x" * 2**20, 40))  # never closed
+    arrays = b'{"log": [' + b"[]," * 10**6
+
+    refusals = [portal.request("POST", MATCH, data=b, headers=headers) for b in (long, arrays)]
+
+    assert [each.status_code for each in refusals] == [413, 413]
+    assert "32 MiB" in refusals[0].json()["detail"]
+    assert "100000 values" in refusals[1].json()["detail"]
+
+
 def test_json_nested_without_end_is_refused(portal):
     headers = {"Content-Type": "application/json"}
 
-    assert portal.request("POST", MATCH, data="[" * 10**6, headers=headers).status_code == 400
+    assert portal.request("POST", MATCH, data="[" * 10**4, headers=headers).status_code == 400
 
 
 @pytest.mark.parametrize(("length", "status"), [(2000, 400), (20_000, 414)])
