@@ -34,13 +34,8 @@ def taking_turns() -> Iterator[None]:
         with FileLock(settings.FAULTBOOK_DATA / "schema.lock"):
             yield
         return
-    with connection.cursor() as cursor:
-        cursor.execute("SET lock_timeout = 0")
-        cursor.execute("SELECT pg_advisory_lock(%s)", [_ADVISORY_LOCK])
-    try:
+    with connection.taking_turn(_ADVISORY_LOCK):  # type: ignore[attr-defined]
         yield
-    finally:
-        connection.close()  # ends the lock and the setting
 
 
 @contextmanager

@@ -80,11 +80,8 @@ def _postgresql(url: str) -> dict[str, Any]:
         raise wrong
     _require_extra("FAULTBOOK_DATABASE_URL", "psycopg", "postgres")
     options = {"connect_timeout": 5} | database.get("OPTIONS", {})
-    # Compiling a query takes longer than any of the portal's queries run. After an import, a
-    # bitmap scan would be chosen to read every case of a common key where a match wants a few.
-    ours = f"-c lock_timeout={FAULTBOOK_LOCK_SECONDS}s -c jit=off -c enable_bitmapscan=off"
-    options["options"] = f"{ours} {options.get('options', '')}"
-    return database | {"OPTIONS": options, "CONN_HEALTH_CHECKS": True}
+    engine = "kb.operations.postgresql"
+    return database | {"ENGINE": engine, "OPTIONS": options, "CONN_HEALTH_CHECKS": True}
 
 
 if 0 < len(FAULTBOOK_SECRET_KEY) < 50:
