@@ -1,7 +1,6 @@
 """Asks another portal for a match."""
 
 import json
-import secrets
 from collections.abc import Mapping, Sequence
 from http.client import HTTPException
 from typing import Any
@@ -9,7 +8,6 @@ from urllib.error import HTTPError
 from urllib.parse import urlencode, urlsplit
 from urllib.request import HTTPRedirectHandler, Request, build_opener
 
-from django.utils.http import content_disposition_header
 from django.utils.translation import get_language
 
 from kb.api.answers import Data
@@ -66,15 +64,12 @@ def _address(server: str) -> str:
 def _upload(files: Sequence[tuple[str, bytes]]) -> tuple[bytes, str]:
     if len(files) == 1 and not files[0][0]:
         return files[0][1], "application/octet-stream"
-    boundary = secrets.token_hex()
-    parts = []
-    for name, data in files:
-        disposition = content_disposition_header(True, name or "stdin") or ""
-        disposition = disposition.replace("attachment", 'form-data; name="file"', 1)
-        parts += [f"--{boundary}\r\nContent-Disposition: {disposition}\r\n\r\n".encode(), data]
-        parts.append(b"\r\n")
-    parts.append(f"--{boundary}--\r\n".encode())
-    return b"".join(parts), f"multipart/form-data; boundary={boundary}"
+    from urllib3 import encode_multipart_formdata  # here, as it would slow every local match
+
+    # A name keeps its folders, which tell one rank's plog.log from another's.
+    names = (name.encode(errors="replace").decode() or "stdin" for name, _ in files)
+    parts = [("file", (name, data)) for name, (_, data) in zip(names, files, strict=True)]
+    return encode_multipart_formdata(parts)
 
 
 def _json_object(body: bytes) -> Data:
