@@ -2,15 +2,19 @@
 
 import io
 import logging
+import threading
 from collections.abc import Callable, Sequence
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import dataclass
+from functools import partial
+from typing import TypeVar
 
 from django.db import close_old_connections
 from django.utils import translation
 from django.utils.translation import gettext as _
 
 from kb.access.counters import take
+from kb.chat.admission import Asker
 from kb.chat.asking import asker_language
 from kb.chat.lookup import look_up, refusal_reply
 from kb.intake import LogRefusedError, read_paste, read_uploads
@@ -20,6 +24,8 @@ logger = logging.getLogger(__name__)
 
 TIMEOUT_SECONDS = 30
 _REMEMBERED_SECONDS = 2 * 86400  # Feishu redelivers for hours
+
+_T = TypeVar("_T")
 
 
 class PlatformError(Exception):
@@ -46,17 +52,21 @@ class Responder:
         self._language = language
         self._threads = ThreadPoolExecutor(4, "reply")
 
-    def receive(self, id: str, read: Callable[[], Message], send: Callable[[str], None]) -> None:
-        self._threads.submit(self._respond, id, read, send)
+    def receive(
+        self, id: str, asker: Asker, read: Callable[[], Message], send: Callable[[str], None]
+    ) -> None:
+        # Reading may fetch a quoted message, which a stranger must not bring about.
+        reply = partial(self._reply, read) if asker.is_allowed else asker.refusal
+        self._threads.submit(self._respond, id, reply, send)
 
-    def _respond(self, id: str, read: Callable[[], Message], send: Callable[[str], None]) -> None:
+    def _respond(self, id: str, reply: Callable[[], str], send: Callable[[str], None]) -> None:
         try:
             close_old_connections()
             follow_packs()
             # The shared counts outlive this process, so a restart does not answer twice either.
             if not take(f"{self._platform} {id}", 1, _REMEMBERED_SECONDS):
                 with translation.override(self._language):
-                    send(self._reply(read))
+                    send(reply())
         except Exception as error:
             logger.error("A reply was not sent: %s", _describe(error))
 
@@ -70,6 +80,21 @@ class Responder:
         except Exception as error:
             logger.error("A message was not answered: %s", _describe(error))
             return _("I could not answer that. Try again, or paste the log in the portal.")
+
+
+def within_timeout(call: Callable[[], _T]) -> _T:
+    """For the calls that the SDKs make with no timeout, where a bot would wait for ever."""
+    outcome: Future[_T] = Future()
+
+    def run() -> None:
+        try:
+            outcome.set_result(call())
+        except Exception as error:
+            outcome.set_exception(error)
+
+    # An executor's thread that never returns would keep the process from ending.
+    threading.Thread(target=run, daemon=True).start()
+    return outcome.result(TIMEOUT_SECONDS)
 
 
 def _answer(message: Message) -> str:

@@ -10,7 +10,8 @@ import requests
 import websockets.exceptions  # noqa: F401  (the SDK names this module without importing it)
 from django.conf import settings
 
-from kb.chat.bot import TIMEOUT_SECONDS, Message, PlatformError, Responder
+from kb.chat.admission import Asker
+from kb.chat.bot import TIMEOUT_SECONDS, Message, PlatformError, Responder, within_timeout
 from kb.intake import check_size
 
 # At INFO the SDK prints the connection's ticket.
@@ -29,6 +30,12 @@ def run(responder: Responder) -> None:
 
 
 class _Client(stream.DingTalkStreamClient):  # type: ignore[misc]
+    def open_connection(self) -> Any:
+        try:
+            return within_timeout(super().open_connection)
+        except TimeoutError:
+            return None  # as the SDK does for any failure, and then it tries again
+
     def get_host_ip(self) -> str:
         """The SDK finds this optional detail by pointing a socket at a public resolver."""
         return ""
@@ -42,7 +49,11 @@ class _Bot(stream.ChatbotHandler):  # type: ignore[misc]
     async def process(self, callback: Any) -> tuple[int, str]:
         data = callback.data
         send = partial(_send, data["sessionWebhook"])
-        self._responder.receive(data["msgId"], partial(self._read, data), send)
+        # Only the organisation's own members have a staff id.
+        sender = data.get("senderId", "")
+        person = data.get("senderStaffId") or sender
+        asker = Asker("dingtalk", person, data.get("conversationId", ""), (sender,))
+        self._responder.receive(data["msgId"], asker, partial(self._read, data), send)
         return stream.AckMessage.STATUS_OK, "OK"
 
     def _read(self, data: dict[str, Any]) -> Message:
@@ -67,7 +78,7 @@ class _Bot(stream.ChatbotHandler):  # type: ignore[misc]
 
     def _download(self, code: str) -> bytes:
         # Despite its name, this asks for the address of any file.
-        if not (address := self.get_image_download_url(code)):
+        if not (address := within_timeout(partial(self.get_image_download_url, code))):
             raise PlatformError("DingTalk gave no address for the file.")
         data = bytearray()
         with requests.get(address, stream=True, timeout=TIMEOUT_SECONDS) as response:

@@ -14,7 +14,8 @@ from lark_oapi.api.im import v1 as im
 from lark_oapi.ws.client import loop
 from lark_oapi.ws.exception import ClientException
 
-from kb.chat.bot import TIMEOUT_SECONDS, Message, PlatformError, Responder
+from kb.chat.admission import Asker
+from kb.chat.bot import TIMEOUT_SECONDS, Message, PlatformError, Responder, within_timeout
 
 logger = logging.getLogger(__name__)
 
@@ -35,7 +36,7 @@ def run(responder: Responder) -> None:
     while True:
         try:
             # At INFO the SDK prints the socket's address, which holds a ticket.
-            lark.ws.Client(*app, lark.LogLevel.WARNING, handler, domain).start()
+            _Connection(*app, lark.LogLevel.WARNING, handler, domain).start()
         except ClientException as error:
             if is_first_try:
                 raise PlatformError(f"Feishu refused the app: {error}") from error
@@ -53,6 +54,11 @@ def _cancel_tasks() -> None:
         loop.run_until_complete(asyncio.wait(tasks))
 
 
+class _Connection(lark.ws.Client):  # type: ignore[misc]
+    def _get_conn_url(self) -> str:
+        return str(within_timeout(super()._get_conn_url))
+
+
 class _Bot:
     def __init__(self, client: Any, responder: Responder) -> None:
         self._client = client
@@ -67,7 +73,9 @@ class _Bot:
         if is_addressed and data.event.sender.sender_type == "user":
             # A redelivery may come under a new event_id, but keeps the message's own.
             send = partial(self._send, message.message_id)
-            self._responder.receive(message.message_id, partial(self._read, message), send)
+            ids = data.event.sender.sender_id or im.UserId()
+            asker = Asker("feishu", ids.open_id, message.chat_id, (ids.user_id, ids.union_id))
+            self._responder.receive(message.message_id, asker, partial(self._read, message), send)
 
     @cached_property
     def _own_id(self) -> str:

@@ -16,6 +16,11 @@ class Platform:
     def __init__(self):
         self.replies, self.acknowledgements, self._sockets = (queue.Queue() for _ in range(3))
         self.files = {}
+        self.person, self.chat = (
+            "ou_member",
+            "oc_elsewhere",
+        )  # who sends the next message, and where
+        self.fetches = 0  # of files and quoted messages
         self.refusals = 0  # how many of the next connections to refuse
         self._listener = socket.create_server(("127.0.0.1", 0))
         self.address = f"http://127.0.0.1:{self._listener.getsockname()[1]}"
@@ -63,6 +68,7 @@ class Platform:
         return connection
 
     async def _serve_file(self, request):
+        self.fetches += 1
         if request.match_info["key"] not in self.files:
             return web.json_response({"code": 234003, "msg": "File not in msg."}, status=400)
         return web.Response(body=self.files[request.match_info["key"]])
@@ -128,12 +134,12 @@ class Feishu(Platform):
         self.send(id, "text", {"text": "@_user_1"}, parent_id="om_file")
 
     def send(self, id, kind, content, **fields):
-        message = {"message_id": id, "chat_type": "p2p", "message_type": kind}
+        message = {"message_id": id, "chat_id": self.chat, "chat_type": "p2p", "message_type": kind}
         event = {
             "schema": "2.0",
             "header": {"event_id": f"event-{id}", "event_type": "im.message.receive_v1"},
             "event": {
-                "sender": {"sender_type": "user"},
+                "sender": {"sender_type": "user", "sender_id": {"open_id": self.person}},
                 "message": message | {"content": json.dumps(content)} | fields,
             },
         }
@@ -168,6 +174,7 @@ class Feishu(Platform):
         return web.json_response({"code": 0, "bot": {"open_id": "ou_bot"}})
 
     async def _message(self, request):
+        self.fetches += 1
         return web.json_response(
             {"code": 0, "data": {"items": [self._earlier[request.match_info["id"]]]}}
         )
@@ -217,6 +224,7 @@ class DingTalk(Platform):
 
     def send(self, id, kind, **fields):
         data = {"msgId": id, "msgtype": kind, "sessionWebhook": f"{self.address}/session/{id}"}
+        data |= {"senderStaffId": self.person, "conversationId": self.chat}
         headers = {"topic": "/v1.0/im/bot/messages/get", "messageId": f"frame-{id}"}
         self.deliver({"type": "CALLBACK", "headers": headers, "data": json.dumps(data | fields)})
 
@@ -229,6 +237,7 @@ class DingTalk(Platform):
         return web.json_response({"accessToken": "t-1", "expireIn": 7200})
 
     async def _locate(self, request):
+        self.fetches += 1
         assert request.headers["x-acs-dingtalk-access-token"] == "t-1"
         code = (await request.json())["downloadCode"]
         return web.json_response({"downloadUrl": f"{self.address}/files/{code}"})

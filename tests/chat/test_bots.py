@@ -4,6 +4,7 @@ import gzip
 import json
 import signal
 import sys
+import threading
 from importlib.util import find_spec
 from pathlib import Path
 
@@ -11,6 +12,7 @@ import pytest
 from django.core.management import CommandError, call_command
 
 from benchmarks.node import Node, kill
+from kb.chat.bot import within_timeout
 from tests.api.samples import CASE, ERROR, LOG
 
 if not (find_spec("lark_oapi") and find_spec("dingtalk_stream")):
@@ -40,7 +42,8 @@ def bot_node(platform, folder, data, **settings):
 @pytest.fixture(scope="module", params=[Feishu, DingTalk], ids=["feishu", "dingtalk"])
 def chat(request, data, tmp_path_factory):
     with request.param() as platform:
-        node = bot_node(platform, tmp_path_factory.mktemp("bot"), data)
+        closed = {"REQUIRE_LOGIN": "1", f"{platform.name.upper()}_ALLOWED": "ou_member, oc_team"}
+        node = bot_node(platform, tmp_path_factory.mktemp("bot"), data, **closed)
         with node.log.open("w") as log:
             bot = node.start("bot", platform.name, stdout=log, stderr=log)
         try:
@@ -100,6 +103,33 @@ def test_a_group_message_for_someone_else_gets_no_reply(chat):
 
     assert chat.reply()[0] == "own"
     assert chat.replies.empty()
+
+
+def test_a_stranger_is_told_the_ids_to_list_and_is_answered_only_in_a_listed_chat(
+    chat, monkeypatch
+):
+    monkeypatch.setattr(chat, "person", "ou_stranger")
+    chat.files["job.log"], fetches = LOG.encode(), chat.fetches
+
+    chat.quote_file("refused", "job.log")
+
+    reply = chat.reply()[1]
+    assert all(each in reply for each in ("ou_stranger", "oc_elsewhere", "_ALLOWED"))
+    assert (LINK in reply, chat.fetches) == (False, fetches)
+
+    monkeypatch.setattr(chat, "chat", "oc_team")
+    chat.quote_file("admitted", "job.log")
+    assert LINK in chat.reply()[1]
+
+
+def test_a_call_that_an_sdk_never_ends_is_given_up(monkeypatch):
+    monkeypatch.setattr("kb.chat.bot.TIMEOUT_SECONDS", 0.01)
+    answered = threading.Event()
+
+    with pytest.raises(TimeoutError):
+        within_timeout(answered.wait)
+
+    answered.set()
 
 
 def test_a_screenshot_gets_a_request_for_text(chat):

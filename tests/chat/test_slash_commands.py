@@ -9,6 +9,7 @@ from tests.api.samples import CASE, ERROR, LOG
 
 FORM = "application/x-www-form-urlencoded"
 SECRET = "a-signing-secret"
+IDS = {"user_id": "U1", "channel_id": "C1", "team_id": "T1", "user_name": "lin"}
 
 
 @pytest.fixture(autouse=True)
@@ -16,17 +17,19 @@ def _set_up(settings, case):
     settings.FAULTBOOK_SLACK_SIGNING_SECRET = SECRET
     settings.FAULTBOOK_MATTERMOST_TOKENS = ["team-one", "team-two"]
     settings.FAULTBOOK_REQUIRE_LOGIN = True
+    settings.FAULTBOOK_SLACK_ALLOWED = settings.FAULTBOOK_MATTERMOST_ALLOWED = ["U1"]
 
 
 def slack(api, text, *, secret=SECRET, age=0, tampered=""):
-    body, sent_at = urlencode({"command": "/faultbook", "text": text}), int(time.time()) - age
+    body = urlencode({"command": "/faultbook", "text": text, **IDS})
+    sent_at = int(time.time()) - age
     signed = hmac.new(secret.encode(), f"v0:{sent_at}:{body}".encode(), hashlib.sha256).hexdigest()
     headers = {"X-Slack-Request-Timestamp": str(sent_at), "X-Slack-Signature": f"v0={signed}"}
     return api.post("/api/v1/chat/slack/", body + tampered, FORM, headers=headers)
 
 
 def mattermost(api, **fields):
-    return api.post("/api/v1/chat/mattermost/", urlencode(fields), FORM)
+    return api.post("/api/v1/chat/mattermost/", urlencode(IDS | fields), FORM)
 
 
 def test_slack_gets_the_lookups_reply_for_the_asker_alone(api):
@@ -58,6 +61,28 @@ def test_mattermost_gets_markdown_with_any_teams_token(api):
 @pytest.mark.parametrize("fields", [{}, {"token": ""}, {"token": "team"}, {"token": "令牌"}])
 def test_a_wrong_mattermost_token_is_refused(api, fields):
     assert mattermost(api, text=LOG, **fields).status_code == 403
+
+
+@pytest.mark.parametrize(
+    ("is_closed", "listed", "is_answered"),
+    [
+        (False, [], True),
+        (False, ["U2"], False),
+        (True, [], False),
+        (True, ["U2", "lin"], False),
+        (True, ["U2", "C1"], True),
+        (True, ["T1"], True),
+        (True, ["*"], True),
+    ],
+)
+def test_who_is_answered(api, settings, is_closed, listed, is_answered):
+    settings.FAULTBOOK_REQUIRE_LOGIN = is_closed
+    settings.FAULTBOOK_SLACK_ALLOWED = settings.FAULTBOOK_MATTERMOST_ALLOWED = listed
+
+    for answer in (slack(api, LOG), mattermost(api, token="team-one", text=LOG)):
+        text = answer.json()["text"]
+        assert (CASE["title"] in text) == is_answered
+        assert ("your ID U1 or this chat's ID C1" in text) != is_answered
 
 
 def test_a_command_with_no_text_gets_the_usage(api):

@@ -8,13 +8,16 @@ import time
 
 from django.conf import settings
 from django.http import HttpRequest, HttpResponse
+from django.utils import translation
 from django.utils.crypto import constant_time_compare
 from django.utils.translation import gettext as _
 from django.views.decorators.csrf import csrf_exempt
 
 from kb.access.refusals import api_error, json_response
+from kb.chat.admission import Asker
+from kb.chat.asking import asker_language
 from kb.chat.lookup import look_up, refusal_reply
-from kb.intake import LogRefusedError, read_paste
+from kb.intake import LogRefusedError, announced_size, read_paste
 
 _REPLAY_SECONDS = 300
 _MAX_BODY_BYTES = 2**20  # far more than either platform lets a message hold
@@ -38,7 +41,7 @@ def slack(request: HttpRequest) -> HttpResponse:
         return _unproven(request)
     text = _SLACK_LINK.sub(lambda link: link[2] or link[1], request.POST.get("text", ""))
     text = re.sub("&(?:amp|lt|gt);", lambda entity: html.unescape(entity[0]), text)
-    return json_response(_reply(request, text, "slack"))
+    return json_response(_reply(request, "slack", text, "slack"))
 
 
 @csrf_exempt
@@ -50,7 +53,7 @@ def mattermost(request: HttpRequest) -> HttpResponse:
     offered = form.get("token") or request.headers.get("Authorization", "").removeprefix("Token ")
     if not any(constant_time_compare(offered, token) for token in tokens):
         return _unproven(request)
-    reply = _reply(request, form.get("text", ""), "markdown")
+    reply = _reply(request, "mattermost", form.get("text", ""), "markdown")
     return json_response(reply | {"skip_slack_parsing": True})
 
 
@@ -61,7 +64,7 @@ def _unfit(request: HttpRequest, *, is_on: bool) -> HttpResponse | None:
         response = api_error(request, 405, "method_not_allowed", _("Send the command by POST."))
         response["Allow"] = "POST"
         return response
-    if len(request.body) > _MAX_BODY_BYTES:
+    if announced_size(request) > _MAX_BODY_BYTES:
         return api_error(request, 413, "too_large", _("This is too long for a slash command."))
     return None
 
@@ -71,8 +74,13 @@ def _unproven(request: HttpRequest) -> HttpResponse:
     return api_error(request, 403, "permission_denied", sentence)
 
 
-def _reply(request: HttpRequest, text: str, format: str) -> dict[str, object]:
+def _reply(request: HttpRequest, platform: str, text: str, format: str) -> dict[str, object]:
     """For the asker alone: a reply to the channel makes Slack show the command, secrets and all."""
+    person, chat, team = (request.POST.get(f"{of}_id", "") for of in ("user", "channel", "team"))
+    asker = Asker(platform, person, chat, (team,))
+    if not asker.is_allowed:
+        with translation.override(asker_language(text) or translation.get_language()):
+            return {"response_type": "ephemeral", "text": asker.refusal(format)}
     try:
         text = read_paste(text).text if text.strip() else ""
         reply = look_up(text, format=format, request=request).reply

@@ -3,7 +3,6 @@
 import os
 import signal
 import sys
-from functools import partialmethod
 from importlib import import_module
 from importlib.util import find_spec
 from typing import Any
@@ -13,7 +12,8 @@ from django.core.management import BaseCommand, CommandError, CommandParser
 
 from kb.access.middleware import named_language
 from kb.addresses import DEFAULT_ADDRESS
-from kb.chat.bot import TIMEOUT_SECONDS, PlatformError, Responder
+from kb.chat.admission import allowed_ids, list_setting
+from kb.chat.bot import PlatformError, Responder
 
 # The SDK's module, and the settings that a bot cannot start without.
 _PLATFORMS = {
@@ -47,7 +47,15 @@ class Command(BaseCommand):
             raise CommandError(sentence, returncode=2)
         if not settings.FAULTBOOK_PUBLIC_URL:
             self.stderr.write(f"FAULTBOOK_PUBLIC_URL is not set; links lead to {DEFAULT_ADDRESS}.")
-        _prepare_sdks()
+        if settings.FAULTBOOK_REQUIRE_LOGIN and not allowed_ids(platform):
+            self.stderr.write(
+                f"The portal needs a login and {list_setting(platform)} is not set, so the bot "
+                "answers nobody. It tells each asker the IDs to list there."
+            )
+        if settings.FAULTBOOK_DINGTALK_URL:
+            # The SDK reads it on import.
+            os.environ["DINGTALK_OPENAPI_ENDPOINT"] = settings.FAULTBOOK_DINGTALK_URL
+        os.umask(0o077)  # for files that are made anew while it runs
         adapter = import_module(f"kb.chat.{platform}")
         # Leaving in good order lets the replies that are under way go out.
         signal.signal(signal.SIGTERM, lambda *_: sys.exit(0))
@@ -57,12 +65,3 @@ class Command(BaseCommand):
             adapter.run(Responder(platform, named_language(options["lang"]) or "en"))
         except PlatformError as error:
             raise CommandError(error, returncode=2) from error
-
-
-def _prepare_sdks() -> None:
-    from requests import Session  # comes with either extra
-
-    # Both SDKs ask for their socket's address with no timeout, and would wait for ever.
-    Session.request = partialmethod(Session.request, timeout=TIMEOUT_SECONDS)  # type: ignore[method-assign,assignment]
-    if settings.FAULTBOOK_DINGTALK_URL:
-        os.environ["DINGTALK_OPENAPI_ENDPOINT"] = settings.FAULTBOOK_DINGTALK_URL  # read on import
