@@ -15,7 +15,7 @@ from kb.exchange.json_files import dump_json, load_json
 from kb.exchange.problems import FieldPath
 from kb.models.case import TRANSLATED_FIELDS, Case
 from kb.records import RECORD_FIELDS, notation
-from kb.versions.components import NAMES, canonical_component
+from kb.versions.components import canonical_component, components
 
 SIGNATURE_PARTS = ("all", "any", "none")
 
@@ -159,7 +159,7 @@ def _part(name: str, rest: str) -> FieldPath | None:
     if name in _VERSION_FIELDS:
         # "Fixed in version" and "Seen on date" name no component; a dotted header always does.
         component = canonical_component(rest)
-        return (name, component) if component in NAMES else None
+        return (name, component) if component in components() else None
     if name == "logs" and words:
         number = str(int(words.pop(0))) if words[0].isdecimal() else "1"
         parts = _spellings(("text", "source", "environment"))

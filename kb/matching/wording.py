@@ -61,10 +61,16 @@ def describe_applicability(applicability: Applicability) -> str:
 
 
 def describe_hint(hint: CompatibilityHint) -> str:
-    return _(
-        "The official table lists %(component)s %(version)s with %(other)s %(listed)s; "
-        "you have %(actual)s."
-    ) % {
+    if hint.by_name:
+        sentence = _(
+            "%(component)s %(version)s is made for %(other)s %(listed)s; you have %(actual)s."
+        )
+    else:
+        sentence = _(
+            "The official table lists %(component)s %(version)s with %(other)s %(listed)s; "
+            "you have %(actual)s."
+        )
+    return sentence % {
         "component": component_label(hint.component),
         "version": hint.version,
         "other": component_label(hint.other),

@@ -17,7 +17,8 @@ from kb.search.terms import tidy
 from kb.search.watermark import Watermark
 from kb.versions import Environment
 from kb.versions.applicability import judge
-from kb.versions.components import canonical_component, named_family
+from kb.versions.chips import named_family
+from kb.versions.components import canonical_component
 
 _MAX_LENGTH = 200
 # cann 8.0.RC2, torch_npu==2.1.0, v0.9.1

@@ -4,10 +4,11 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Literal
 
-from kb.versions.components import canonical_component
+from kb.versions.chips import chip_families, chip_family, is_ambiguous
+from kb.versions.components import canonical_component, ships_rcs
 from kb.versions.environment import Environment
-from kb.versions.order import ASCEND_ORDERED, leading, place, sides
-from kb.versions.ranges import in_range
+from kb.versions.order import leading, place, sides
+from kb.versions.ranges import in_range, named_values
 
 Constraints = Mapping[str, str | list[str]]
 ReasonKind = Literal[
@@ -41,7 +42,9 @@ def judge(affects: Constraints, fixed_in: Constraints, environment: Environment)
                 continue
             actual = environment.versions.get(component, "")
             kind: ReasonKind
-            if not actual:
+            if component == "chip" and not actual and _of_other_families(wanted, environment):
+                kind, actual = "not_affected", environment.versions["chip_family"]
+            elif not actual:
                 kind = "missing"
             elif component in environment.conflicts:
                 kind = "conflict"
@@ -56,6 +59,19 @@ def judge(affects: Constraints, fixed_in: Constraints, environment: Environment)
         return Applicability("no", tuple(ruling_out))
     settled = kinds and kinds <= {"affected", "before_fix"}
     return Applicability("yes" if settled else "unknown", tuple(reasons))
+
+
+def _of_other_families(ranges: list[str], environment: Environment) -> bool:
+    """Who has an A2 of any kind has no 310P3."""
+    family = environment.versions.get("chip_family")
+    if family not in chip_families() or "chip_family" in environment.conflicts:
+        return False
+    named = [named_values("chip", text) for text in ranges]
+    return all(named) and all(
+        chip_family(chip) not in (None, family) and not is_ambiguous(chip)
+        for chips in named
+        for chip in chips
+    )
 
 
 def _affected(component: str, actual: str, ranges: list[str]) -> tuple[ReasonKind, list[str]]:
@@ -83,5 +99,5 @@ def _in_series_of(component: str, actual: str, fix: str) -> bool:
     if ours is None or theirs is None:
         return False
     # A patch such as 8.0.RC2.2 serves 8.0.RC2 alone, which takes four numbers in the order.
-    depth = 4 if component in ASCEND_ORDERED and len(theirs.low.release) > 4 else 2
+    depth = 4 if ships_rcs(component) and len(theirs.low.release) > 4 else 2
     return leading(ours.low, depth) <= leading(theirs.low, depth) <= leading(ours.high, depth)

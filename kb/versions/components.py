@@ -1,81 +1,92 @@
-"""What components and chips are called, by programs and by people."""
+"""What components are called, by programs and by people."""
 
 import re
 import unicodedata
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Any
 
-# Component: its label, then other names for it. "_" stands for "_", "-", a space or nothing.
-NAMES: dict[str, tuple[str, ...]] = {
-    "chip": ("Chip", "npu", "soc", "soc_version", "芯片"),
-    "chip_family": ("Chip family",),
-    "driver": ("Driver", "npu_driver", "ascend_driver", "hdk", "驱动"),
-    "firmware": ("Firmware", "npu_firmware", "固件"),
-    "cann": ("CANN", "cann_toolkit", "ascend_toolkit", "ascend_cann_toolkit"),
-    "python": ("Python",),
-    "torch": ("PyTorch",),
-    "torch_npu": ("torch_npu", "pytorch_npu"),
-    "mindspore": ("MindSpore", "mindspore_ascend", "mindspore_gpu"),
-    "mindnlp": ("MindNLP",),
-    "mindformers": ("MindFormers",),
-    "mindie": ("MindIE",),
-    "vllm": ("vLLM",),
-    "vllm_ascend": ("vllm-ascend",),
-    "triton_ascend": ("triton-ascend",),
-    "sglang": ("SGLang",),
-    "transformers": ("Transformers",),
-    "lmdeploy": ("LMDeploy",),
-    "llamafactory": ("LLaMA-Factory",),
-    "deepspeed": ("DeepSpeed",),
-    "paddlepaddle": ("PaddlePaddle", "paddle"),
-    "verl": ("verl",),
-    "ms_swift": ("ms-swift",),
-    "numpy": ("NumPy",),
-    "docker": ("Docker",),
-}
+from kb.packs import per_packs, rules_of
+from kb.packs.wording import by_language, in_language
 
-# Family: the chips and products that settle it, upper case and without spaces or "Ascend".
-_FAMILIES = {
-    "910": r"910(?:A|PRO[AB]|PREMIUMA)|ATLAS300T(?:PRO)?|ATLAS800\(?90[01]0\)?",  # 910ProB
-    "a2": r"910B(?:\dC?(?:-1)?)?|(?:ATLAS)?(?:(?:[389]00[IT]?|200T)-?)?A2",  # 910B4-1, 800T A2
-    "a3": r"910C|910_93\w{0,2}|(?:ATLAS)?(?:(?:[89]00[IT]?)-?)?A3",  # 910_9391, Atlas 800I A3
-    "950": r"950(?:PR|DT)?|910_95\w{0,2}",  # 950DT
-    "310": r"310",  # Ascend 310
-    "310p": r"310P\d?|(?:ATLAS)?300(?:I-?DUO|[IV]-?PRO)",  # 310P3, Atlas 300I Duo
-    "310b": r"310B\d?|ATLAS(?:200I(?:DK)?|500)A2|(?:ORANGEPI|香橙派)AIPRO",  # 310B4
-}
-CHIP_FAMILIES: tuple[str, ...] = tuple(_FAMILIES)
 CHIP_COMPONENTS = frozenset({"chip", "chip_family"})
+ORDERS = ("pep440", "rc-is-release")
 
+_CHIP_RULES: tuple[dict[str, Any], ...] = (
+    {
+        "name": "chip",
+        "label": {"en": "Chip", "zh-hans": "芯片"},
+        "aliases": ["npu", "soc", "soc_version"],
+    },
+    {"name": "chip_family", "label": {"en": "Chip family", "zh-hans": "芯片系列"}},
+)
 _SEPARATORS = re.compile(r"[\s_.-]+")  # torch-npu, Torch NPU
-_COMPONENTS = {
-    _SEPARATORS.sub("", name.lower()): component
-    for component, names in NAMES.items()
-    for name in (component, *names)
-}
+
+
+@dataclass(frozen=True)
+class Component:
+    """A rule of `components.yaml`, or of `topics.yaml`, which has only the first three fields."""
+
+    name: str
+    labels: Mapping[str, str]
+    aliases: tuple[str, ...]
+    in_text: tuple[str, ...]  # names that count only before a version, such as "toolkit"
+    looks_like: str  # how its versions start
+    in_paths: str  # its version where that is joined to its name in many a line: python3.10
+    unless: str  # matches at a name that is not this component's
+    order: str
+
+    @classmethod
+    def of(cls, rule: Mapping[str, Any]) -> "Component":
+        return cls(
+            rule["name"],
+            by_language(rule.get("label", rule["name"])),
+            tuple(rule.get("aliases", ())),
+            tuple(rule.get("in_text", ())),
+            rule.get("looks_like", ""),
+            rule.get("in_paths", ""),
+            rule.get("unless", ""),
+            rule.get("order", ORDERS[0]),
+        )
+
+
+@per_packs
+def components() -> Mapping[str, Component]:
+    """All that have a version, by name. Packs that name the same one each add to it."""
+    merged: dict[str, dict[str, Any]] = {}
+    for rule in (*_CHIP_RULES, *rules_of("components")):
+        known = merged.get(rule["name"], {})
+        names = {key: [*known.get(key, ()), *rule.get(key, ())] for key in ("aliases", "in_text")}
+        merged[rule["name"]] = rule | known | names
+    return {name: Component.of(rule) for name, rule in merged.items()}
+
+
+@per_packs
+def _by_any_name() -> Mapping[str, Component]:
+    known = [*map(Component.of, rules_of("topics")), *components().values()]
+    others = {name: each for each in known for name in (*each.labels.values(), *each.aliases)}
+    own = {each.name: each for each in known}
+    return {_squeezed(name): each for name, each in (*others.items(), *own.items())}
 
 
 def canonical_component(name: str) -> str:
     """`CANN` gives `cann`; a name that is not known is only put in lower snake case."""
     name = unicodedata.normalize("NFKC", name).strip().lower()
-    return _COMPONENTS.get(_SEPARATORS.sub("", name)) or _SEPARATORS.sub("_", name)
+    known = _by_any_name().get(_squeezed(name))
+    return known.name if known else _SEPARATORS.sub("_", name)
 
 
-def component_label(component: str) -> str:
-    return NAMES.get(component, (component,))[0]
+def component_label(name: str, language: str = "en") -> str:
+    """The label of a component or a topic."""
+    known = _by_any_name().get(_squeezed(name))
+    return in_language(known.labels, language) if known else name
 
 
-def plain_chip(chip: str) -> str:
-    """`Ascend 910b3` gives `910B3`."""
-    squeezed = "".join(unicodedata.normalize("NFKC", chip).upper().split())
-    return squeezed.removeprefix("ASCEND").removeprefix("昇腾").lstrip("-_")
+def ships_rcs(name: str) -> bool:
+    """Whether an RC of this component is a release of its own, which `.0` follows."""
+    known = components().get(name)
+    return known is not None and known.order == "rc-is-release"
 
 
-def chip_family(chip: str) -> str | None:
-    """The family of a chip or product as a person types it; a bare `910` settles nothing."""
-    plain = plain_chip(chip)
-    return next((name for name, chips in _FAMILIES.items() if re.fullmatch(chips, plain)), None)
-
-
-def named_family(text: str) -> str | None:
-    """The family meant where one is asked for: there `910` is the first generation."""
-    name = plain_chip(text).lower()
-    return name if name in CHIP_FAMILIES else chip_family(text)
+def _squeezed(name: str) -> str:
+    return _SEPARATORS.sub("", name.lower())

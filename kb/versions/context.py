@@ -2,7 +2,10 @@
 
 import re
 
+from kb.packs import per_packs
+from kb.versions.chips import chip_pattern
 from kb.versions.environment import Strength
+from kb.versions.installers import is_only_asked_for
 
 _CLAUSE_REACH = 160
 _HEADING_REACH = 500
@@ -21,10 +24,10 @@ _WISH = _any_of(
     r"|(?:deprecated|removed|added|introduced|fixed|changed|available) (?:in|from|as of)"
     r"|(?:compiled|built) (?:with|against|for|w)|compatible with|depends on|starting (?:from|with)"
     r"|e\.?g|make sure|ensure|examples?|such as|if|elif|assert|default to"
-    r"|(?:pip3?|conda|mamba|apt|apt-get|yum) (?:install|create|download)|wait(?:ing)? for"
-    r"|collecting|downloading|using cached|uninstall(?:ing|ed)?|existing installation"
-    r"|distribution found)\b",
-    "需要|要求|建议|推荐|请(?!问|求|教)|支持|必须|至少|最低|依赖于|配套的是",
+    r"|wait(?:ing)? for|uninstall(?:ing|ed)?|existing installation)\b",
+    # Advice, where "I installed" and the step "1. Install" are a report.
+    r"(?:^|\b(?:to|or|can)) (?:re)?install ",
+    "需要|需安装|应安装|要求|建议|推荐|请(?!问|求|教)|支持|必须|至少|最低|依赖于|依赖 ?$|配套的是",
     "例如|比如|示例|如果|是否|能否",
     "(?:升级|降级|更新|回退)(?:到|至)(?!了)|卸载|\\(如|高于|低于|大于|小于",
 )
@@ -64,30 +67,36 @@ ADVICE_HEADINGS = (
     "requirements:",
     "prerequisites",
     "| requirement",
+    "cat requirements",
+    "dependencies = [",
+    "install_requires",
+    "not available from current channels",
 )
 _HEADING_END = _any_of(r"[^\r\n\d]{0,60}[\r\n]")
 # What ends such a list: "## Logs", "My environment"
 _ADVICE_END = _any_of(
-    r"[\r\n]#|\b(?:my|current|actual|installed|error)\b|我的|当前|实际|报错|npu-smi"
+    r"[\r\n]#|\b(?:my|current|actual|installed|error)\b|我的|当前|实际|报错|\w-smi",
+    r"[\r\n](?:\$ |\s{0,8}\])|\bpip3? (?:list|freeze|show)",
 )
 _LIST_MARK = _any_of(r"[\s>*`|#\d.,)-]{0,40}")  # "- **", "2. "
 _IN_USE = _any_of("current|actual|当前|实际")  # does not match the current device Ascend310P3
 _COLUMNS = _any_of(r"[ \t]{2,100}")  # torch      2.1.0
 _FOLDER_GAP = _any_of(r"[-_]?")  # /vllm-0.9.1/
 _FILE_ENDING = _any_of(r"[\w.+-]{0,100}\.(?:whl|run|tar|zip)")  # -cp310-linux_aarch64.whl
-# Code and settings that only look like statements. A model's config names the library that
-# saved it, and an environment's name says what it was once meant for.
+# Code and names that only look like statements. An environment's says what it was once meant for.
 _LOOK_ALIKE = _any_of(
-    r"""transformers_version["']""",  # "transformers_version": "4.37.0"
     r"(?<=\()[\w.-]{1,40}\) \[?[\w-]{1,32}@",  # (torch2.1) [root@host ~]#
-    r"""python_version ?[=!]= ?["']""",  # python_version == "3.8"
     r"(?<=envs/)",  # /envs/torch2.1/lib
-    r"(?<=pytorch/)mindspore",  # Tensorflow/Pytorch/MindSpore 版本: 2.1.0
     r"""(?<=[=!]= ["'])""",  # soc == "Ascend910B"
     r"(?<=dockerfile: )|(?<=context: )",  # transferring context: 910B
 )
-# Chips in a row are a list of choices: ascend910b1;ascend910b2, 310P/910B
-_CHIP_CHOICES = _any_of(r"""[39]10\w{0,9}["']?[;,/] ?["']?(?:ascend)?[39]10""")
+
+
+@per_packs
+def _chip_choices() -> re.Pattern[bytes]:
+    """Chips in a row are a list of choices: ascend910b1;ascend910b2, 310P/910B"""
+    chip = chip_pattern("?:")
+    return _any_of(rf"""(?:{chip})["']?[;,/] ?["']?{chip}""")
 
 
 def line_before(data: bytes, start: int, reach: int = _CLAUSE_REACH) -> bytes:
@@ -99,17 +108,19 @@ def is_wish(data: bytes, start: int, end: int) -> bool:
     """Whether the words around data[start:end] make it anything but a version in use."""
     if _BOUND.match(data, end) or _LOOK_ALIKE.match(data, start):
         return True
+    is_file = _FILE_ENDING.match(data, end) is not None
+    if is_only_asked_for(data, start, end, is_file=is_file):
+        return True
     before = line_before(data, start)
-    if not _WISH.search(before):
-        return False
-    if _FILE_ENDING.match(data, end):
+    if is_file:
         # A file that is being installed is no requirement.
-        before = before.replace(b" install ", b" ")
-    return _WISH.search(_CLAUSE_START.split(_ASIDE.sub(b"", before))[-1]) is not None
+        before = before.replace(b"install ", b"")
+    clause = _CLAUSE_START.split(_ASIDE.sub(b"", before))[-1]
+    return _WISH.search(clause) is not None
 
 
 def is_among_choices(data: bytes, start: int, end: int) -> bool:
-    return _CHIP_CHOICES.search(data, max(0, start - 24), end + 16) is not None
+    return _chip_choices().search(data, max(0, start - 24), end + 24) is not None
 
 
 def is_under_advice(data: bytes, heading: int, start: int) -> bool:

@@ -6,13 +6,8 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from enum import IntEnum
 
-from kb.versions.components import (
-    CHIP_COMPONENTS,
-    canonical_component,
-    chip_family,
-    named_family,
-    plain_chip,
-)
+from kb.versions.chips import chip_family, is_ambiguous, named_family, plain_chip
+from kb.versions.components import CHIP_COMPONENTS, canonical_component
 from kb.versions.order import compare, plain_version
 
 MAX_STATEMENTS_PER_COMPONENT = 5
@@ -57,12 +52,19 @@ class Environment:
         return replace(self, statements=tuple(named))
 
     def overridden(self, stated: Mapping[str, str]) -> "Environment":
-        """The caller's word replaces what was read; an empty value removes the component."""
+        """The caller's word replaces what was read; an empty value removes the component.
+
+        A stated chip decides the family, unless the family is stated too.
+        """
         given = {canonical_component(name): plain_version(text) for name, text in stated.items()}
         if family := given.get("chip_family"):
             given["chip_family"] = named_family(family) or family
-        elif "chip" in given:
-            given.setdefault("chip_family", chip_family(given["chip"]) or "")
+            chip = self.versions.get("chip", "")
+            if chip_family(chip) not in (None, given["chip_family"]) and not is_ambiguous(chip):
+                # Left in place, the chip would vouch for cases of the family just denied.
+                given.setdefault("chip", "")
+        elif given.get("chip") or ("chip" in given and "chip_family" not in given):
+            given["chip_family"] = self._family_of(given["chip"])
         kept = [each for each in self.statements if each.component not in given]
         added = [
             Statement(component, version, 0, strength=Strength.STATED)
@@ -74,6 +76,23 @@ class Environment:
             (*kept, *added),
             self.conflicts.difference(given),
         )
+
+    def _family_of(self, chip: str) -> str:
+        """A tool that printed this chip knows its family best: npu-smi's `910B` is no A2."""
+        printed = {
+            (each.file, each.line)
+            for each in self.statements
+            if each.component == "chip"
+            and each.line
+            and plain_chip(each.version) == plain_chip(chip)
+        }
+        beside = (
+            each.version
+            for each in self.statements
+            if each.component == "chip_family" and (each.file, each.line) in printed
+        )
+        family = chip_family(chip) or ""
+        return family if family and not is_ambiguous(chip) else next(beside, family)
 
 
 def settle(statements: Iterable[Statement]) -> Environment:

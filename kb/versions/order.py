@@ -1,4 +1,4 @@
-"""Orders versions: PEP 440 for packages, Huawei's own scheme for CANN, the driver and MindIE."""
+"""Orders versions: by PEP 440, or as CANN numbers them, where an RC is a release."""
 
 import re
 import unicodedata
@@ -7,13 +7,12 @@ from functools import lru_cache
 
 from packaging.version import InvalidVersion, Version
 
-from kb.versions.components import CHIP_COMPONENTS
+from kb.versions.components import CHIP_COMPONENTS, ships_rcs
 
 MAX_VERSION_LENGTH = 64
-ASCEND_ORDERED = frozenset({"cann", "driver", "mindie", "nnal"})
 
 # 8.0.RC2.alpha003, 8.1RC1, 24.1.0.3, 9.0.0-beta.1, 8.0.RC3.B020
-_ASCEND = re.compile(
+_RC_ORDERED = re.compile(
     r"(?P<major>\d+)\.(?P<minor>\d+)(?:[._-]?rc\.?(?P<rc>\d+)|\.(?P<final>\d+))"
     r"(?P<patch>(?:\.\d+)*)(?:[._-]?(?P<stage>alpha|beta)\.?(?P<step>\d+))?(?P<build>[._-]?[a-z].*)?",
     re.ASCII,
@@ -41,30 +40,34 @@ def plain_version(version: str) -> str:
     return version[1:] if version[:1] in "vV" and version[1:2].isdigit() else version
 
 
-@lru_cache(maxsize=4096)
 def place(component: str, version: str) -> Place | None:
+    return None if component in CHIP_COMPONENTS else _place_typed(version, ships_rcs(component))
+
+
+@lru_cache(maxsize=4096)
+def _place_typed(version: str, rcs_ship: bool) -> Place | None:
     text = plain_version(version).lower()
-    if component in CHIP_COMPONENTS or len(text) > MAX_VERSION_LENGTH or _SPAN.search(text):
+    if len(text) > MAX_VERSION_LENGTH or _SPAN.search(text):
         return None
-    return _place(text, component in ASCEND_ORDERED)
+    return _place(text, rcs_ship)
 
 
 @lru_cache(maxsize=2048)
-def _place(text: str, ascend: bool) -> Place | None:
+def _place(text: str, rcs_ship: bool) -> Place | None:
     if text.endswith((".*", ".x")):
-        stem = _place(text.rstrip(".*x"), ascend)
+        stem = _place(text.rstrip(".*x"), rcs_ship)
         if stem is None or stem.series:
             return stem
-        return _series(stem.low.release, ascend)
-    if ascend and (parts := _ASCEND.fullmatch(text)):
-        return _ascend_place(parts)
+        return _series(stem.low.release, rcs_ship)
+    if rcs_ship and (parts := _RC_ORDERED.fullmatch(text)):
+        return _place_among_rcs(parts)
     numbered = _NUMBERED.fullmatch(text)
     if not numbered:
         return None
     numbers = tuple(map(int, numbered["numbers"].split(".")))
     if len(numbers) < 3 and not numbered["rest"]:
-        return _series(numbers, ascend)
-    if ascend:
+        return _series(numbers, rcs_ship)
+    if rcs_ship:
         return _somewhere_in(numbers[:2])
     try:
         return Place(Version(text), Version(text))
@@ -72,7 +75,7 @@ def _place(text: str, ascend: bool) -> Place | None:
         return _somewhere_in(numbers)
 
 
-def _ascend_place(parts: re.Match[str]) -> Place:
+def _place_among_rcs(parts: re.Match[str]) -> Place:
     """An RC is a shipped release and `.0` follows the RCs, so a third number tells them apart."""
     release = f"0.{parts['rc']}" if parts["rc"] else f"1.{parts['final']}"
     text = f"{parts['major']}.{parts['minor']}.{release}{parts['patch']}"
@@ -89,10 +92,10 @@ def _somewhere_in(numbers: tuple[int, ...]) -> Place:
     return Place(Version(f"{stem}.dev0"), Version(f"{stem}.{_BEYOND_ANY}"))
 
 
-def _series(numbers: tuple[int, ...], ascend: bool) -> Place:
+def _series(numbers: tuple[int, ...], rcs_ship: bool) -> Place:
     """Whoever says 3.10 has a release of it, so the stretch starts at the first release."""
     stem = ".".join(map(str, numbers))
-    first = f"{stem}.0.1" if ascend and len(numbers) == 2 else stem
+    first = f"{stem}.0.1" if rcs_ship and len(numbers) == 2 else stem
     return Place(Version(first), Version(f"{stem}.{_BEYOND_ANY}"), numbers)
 
 

@@ -3,7 +3,8 @@
 import re
 import unicodedata
 
-from kb.versions.components import CHIP_COMPONENTS, CHIP_FAMILIES, named_family, plain_chip
+from kb.versions.chips import chip_families, named_family, plain_chip
+from kb.versions.components import CHIP_COMPONENTS
 from kb.versions.order import compare, place, sides
 
 MAX_RANGE_LENGTH = 200
@@ -41,7 +42,7 @@ def check_version(component: str, text: str) -> None:
     if component == "chip_family" and named_family(text) is None:
         raise VersionError(
             gettext_noop("“%(text)s” is not a chip family; use one of %(choices)s."),
-            {"text": text, "choices": ", ".join(CHIP_FAMILIES)},
+            {"text": text, "choices": ", ".join(chip_families())},
         )
     if component not in CHIP_COMPONENTS and place(component, text) is None:
         raise VersionError(
@@ -79,6 +80,14 @@ def in_range(component: str, version: str, text: str) -> bool | None:
     if False in needed:
         return False
     return None if None in needed else True
+
+
+def named_values(component: str, text: str) -> list[str]:
+    """The alternatives that a range names: both of `310, 310p`, and none of `!=310p`."""
+    try:
+        return [bound for sign, bound in _clauses(component, text) if sign == "=="]
+    except VersionError:
+        return []
 
 
 def _clauses(component: str, text: str) -> list[tuple[str, str]]:

@@ -6,12 +6,13 @@ One pass finds the anchors of every format, and a pattern runs only where its an
 import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator
-from functools import cache
 from typing import NamedTuple
 
 from ahocorasick_rs import BytesAhoCorasick, Implementation
 
-from kb.versions.components import chip_family
+from kb.packs import per_packs, rules_of
+from kb.versions.chips import as_its_maker_writes, chip_family, is_ambiguous
+from kb.versions.components import CHIP_COMPONENTS, Component, components
 from kb.versions.context import (
     ADVICE_HEADINGS,
     is_among_choices,
@@ -22,7 +23,8 @@ from kb.versions.context import (
 )
 from kb.versions.environment import Environment, Statement, Strength, settle
 from kb.versions.flatten import flatten
-from kb.versions.formats import FORMATS, Format
+from kb.versions.formats import Format, format_of
+from kb.versions.layouts import layouts_of
 from kb.versions.tables import RULE_ENDS, table_cells
 
 # These keep time and memory small on a log that repeats itself or is full of numbers.
@@ -32,13 +34,11 @@ _MAX_LOOKS_PER_FORMAT = 300
 _COMMON_ANCHOR = 100
 _WORDS_AFTER_ANCHOR = 32
 _MAX_HITS_PER_ANCHOR = 1000
-_MAX_PYTHONS = 8
+_MAX_VERSIONS_IN_PATHS = 8
 
 _HEADINGS = frozenset(map(str.encode, ADVICE_HEADINGS))
 _RULE_ENDS = frozenset(map(str.encode, RULE_ENDS))
-_LONGEST_ANCHOR = 64
-# lib/python3.10/site-packages, RUNTIME(1,python3.10), 环境是python3.9.2
-_PYTHON = rb"(?P<gap>)(?P<version>3\.(?:[5-9]|[12]\d)(?:\.\d{1,2})?)(?!\d|\.[\dx*])"
+LONGEST_ANCHOR = 64
 
 
 class _Finding(NamedTuple):
@@ -55,17 +55,28 @@ def read_environment(text: str) -> Environment:
     data = written.lower()
     statements: list[Statement] = []
     line, counted = 1, 0
-    for finding in sorted([*_anchored(data), *_attached_pythons(data)]):
+    attached = (found for each in components().values() for found in _attached(data, each))
+    for finding in sorted([*_anchored(data), *attached]):
         line += data.count(b"\n", counted, finding.start)
         counted = finding.start
-        statements += _statements(finding, written[finding.start : finding.end].decode(), line)
+        version = written[finding.start : finding.end].decode(errors="replace")
+        statements += _statements(finding, version, line)
     return settle(statements)
 
 
-@cache
+@per_packs
+def all_formats() -> list[Format]:
+    known = components()
+    # A format may be for a component of a pack that is not in use.
+    listed = [format_of(rule) for rule in rules_of("version_formats") if rule["component"] in known]
+    versioned = (each for name, each in known.items() if name not in CHIP_COMPONENTS)
+    return [*listed, *(layout for each in versioned for layout in layouts_of(each))]
+
+
+@per_packs
 def _anchors() -> tuple[BytesAhoCorasick, list[tuple[bytes, list[Format]]]]:
     formats: dict[bytes, list[Format]] = defaultdict(list, {a: [] for a in _HEADINGS | _RULE_ENDS})
-    for each in FORMATS:
+    for each in all_formats():
         for anchor in each.anchors:
             formats[anchor.encode()].append(each)
     return BytesAhoCorasick(list(formats), implementation=Implementation.DFA), list(formats.items())
@@ -77,7 +88,7 @@ def _hits(data: bytes) -> Iterator[tuple[int, bytes, list[Format]]]:
     counts: dict[int, int] = {}
     seen: set[bytes] = set()
     for offset in range(0, len(data), _CHUNK):
-        chunk = data[offset : offset + _CHUNK + _LONGEST_ANCHOR]
+        chunk = data[offset : offset + _CHUNK + LONGEST_ANCHOR]
         for index, start, end in automaton.find_matches_as_indexes(chunk, overlapping=True):
             count = counts.get(index, 0)
             if count >= _MAX_HITS_PER_ANCHOR or start >= _CHUNK:
@@ -101,7 +112,7 @@ def _anchored(data: bytes) -> Iterator[_Finding]:
             if found and each.after:
                 lead = each.lead.search(data, start - len(line_before(data, start)), start)
                 found = lead if lead is None or lead.groupdict() else found
-            if found is None or looks[each] >= _MAX_LOOKS_PER_FORMAT:
+            if found is None or not found["version"] or looks[each] >= _MAX_LOOKS_PER_FORMAT:
                 continue
             words = each, found[0]
             if same_words[words] >= _MAX_LOOKS_AT_SAME_WORDS:
@@ -126,11 +137,18 @@ def _is_stated(data: bytes, form: Format, found: re.Match[bytes]) -> bool:
     return not is_wish(data, *found.span())
 
 
-def _attached_pythons(data: bytes) -> Iterator[_Finding]:
-    """Each search skips the spellings already seen, so a path on every line is looked at once."""
+def _attached(data: bytes, component: Component) -> Iterator[_Finding]:
+    """A version joined to its name: lib/python3.10/site-packages, 环境是python3.9.2.
+
+    Each search skips the spellings already seen, so a path on every line is looked at once.
+    """
+    if not component.in_paths:
+        return
+    name = re.escape(component.name).encode()
+    version = rb"(?P<gap>)(?P<version>%b)(?!\d|\.[\dx*])" % component.in_paths.encode()
     seen, position = b"", 0
-    for _ in range(_MAX_PYTHONS):
-        found = re.compile(b"python(?<![a-z]python)" + seen + _PYTHON).search(data, position)
+    for _ in range(_MAX_VERSIONS_IN_PATHS):
+        found = re.compile(b"%b(?<![a-z]%b)" % (name, name) + seen + version).search(data, position)
         if found is None:
             return
         start, position = found.span()
@@ -139,20 +157,19 @@ def _attached_pythons(data: bytes) -> Iterator[_Finding]:
             seen += b"(?!%b[/)])" % re.escape(found["version"])
         if in_path or not is_wish(data, start, position):
             strength = Strength.PATH if in_path else strength_of(data, found)
-            yield _Finding(*found.span("version"), "python", strength)
+            yield _Finding(*found.span("version"), component.name, strength)
 
 
 def _statements(finding: _Finding, version: str, line: int) -> Iterator[Statement]:
     component, strength = finding.component, finding.strength
-    if component not in ("chip", "chip_family"):
+    if component not in CHIP_COMPONENTS:
         yield Statement(component, version.replace(" ", "."), line, strength=strength)
         return
-    version = version.upper().replace("PREMIUM", "Premium").replace("PRO", "Pro")
+    version = as_its_maker_writes(version)
     if component == "chip":
         yield Statement(component, version, line, strength=strength)
-    family = dict(finding.families).get(version)
-    if family is None and version == "910B":
-        # People mean A2 by it, but they may be copying what a first-generation card printed.
+    family = dict(finding.families).get(version.upper())
+    if family is None and is_ambiguous(version):
         strength = Strength.PATH
     if family := family or chip_family(version):
         yield Statement("chip_family", family, line, strength=strength)

@@ -2,9 +2,9 @@
 
 import re
 from collections.abc import Iterator
-from functools import cache
 
-from kb.versions.components import NAMES, canonical_component
+from kb.packs import per_packs
+from kb.versions.components import canonical_component, components
 from kb.versions.context import line_before
 from kb.versions.formats import version_of
 
@@ -14,9 +14,12 @@ _ROW = re.compile(rb"[\r\n]{1,4}[^\r\n|]{0,100}(\|[^\r\n]{1,400})")  # | 8.0.0 |
 _DECORATION = re.compile(r"[*`]|version|版本")  # **CANN 版本**
 
 
-@cache
-def _cell(component: str) -> re.Pattern[bytes]:
-    return re.compile(rf"[ *`]{{0,40}}v?{version_of(component)}(?!\+\B| ?[-~/,] ?v?\d)".encode())
+@per_packs
+def _cell_patterns() -> dict[str, bytes]:
+    return {
+        name: rf"[ *`]{{0,40}}v?{version_of(name)}(?!\+\B| ?[-~/,] ?v?\d)".encode()
+        for name in components()
+    }
 
 
 def table_cells(data: bytes, rule_end: int) -> Iterator[tuple[str, re.Match[bytes]]]:
@@ -30,6 +33,7 @@ def table_cells(data: bytes, rule_end: int) -> Iterator[tuple[str, re.Match[byte
     position = row.start(1) + 1
     for title, cell in zip(head.split("|")[1:], row[1].split(b"|")[1:], strict=False):
         component = canonical_component(_DECORATION.sub("", title))
-        if component in NAMES and (found := _cell(component).match(data, position)):
+        pattern = _cell_patterns().get(component)
+        if pattern and (found := re.compile(pattern).match(data, position)):
             yield component, found
         position += len(cell) + 1

@@ -16,7 +16,7 @@ from kb.matching.excerpt import MAX_EXCERPT, excerpt_of
 from kb.matching.wording import describe_hint
 from kb.models import Case
 from kb.search import search_cases
-from kb.versions.components import NAMES
+from kb.versions.components import components
 from kb.web.log_view import LogView, leading_matches
 from kb.web.next_steps import bug_report, next_steps
 from kb.web.version_form import version_rows
@@ -50,7 +50,7 @@ def render_result(
         "codes": list(codes)[:_MAX_CODES],
         "hints": [(describe_hint(hint), hint.source) for hint in answer.hints],
         "versions": rows,
-        "other_components": [name for name in NAMES if name not in shown],
+        "other_components": [name for name in components() if name not in shown],
         "excerpt": excerpt,
         "stated": stated or {},
         "max_excerpt": MAX_EXCERPT,

@@ -21,23 +21,14 @@ register.filter("prose", with_case_links)
 register.filter("summary", summary_of)
 
 
+def _language() -> str:
+    return get_language() or settings.LANGUAGE_CODE
+
+
 @register.filter
 def component(name: str) -> str:
     """A component's label, or that of a topic which cases are filed under."""
-    if name in ("atb", "atc", "cuda", "hccl"):
-        return name.upper()
-    labels = {
-        "chip": _("Chip"),
-        "chip_family": _("Chip family"),
-        "driver": _("Driver"),
-        "firmware": _("Firmware"),
-        "container": _("Containers"),
-        "system": _("Operating system"),
-        "llama_cpp": "llama.cpp",
-        "onnxruntime": "ONNX Runtime",
-        "opencv": "OpenCV",
-    }
-    return labels.get(name) or component_label(name)
+    return component_label(name, _language())
 
 
 @register.filter
@@ -47,7 +38,7 @@ def versions(environment: dict[str, str]) -> str:
 
 @register.filter
 def meaning(code: ErrorCode) -> str:
-    return code.meaning(get_language() or settings.LANGUAGE_CODE)
+    return code.meaning(_language())
 
 
 @register.filter

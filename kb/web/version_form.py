@@ -8,7 +8,8 @@ from django.utils.translation import gettext as _
 
 from kb.matching.answer import Answer
 from kb.versions import Statement, read_environment
-from kb.versions.components import CHIP_FAMILIES, NAMES, canonical_component, component_label
+from kb.versions.chips import chip_families
+from kb.versions.components import canonical_component, component_label, components
 from kb.versions.order import plain_version
 from kb.versions.ranges import check_version
 
@@ -28,10 +29,10 @@ class VersionRow:
 def version_rows(answer: Answer, also: Iterable[str] = ()) -> list[VersionRow]:
     environment = answer.environment
     asked = [reason.component for match in answer.matches for reason in match.applicability.reasons]
-    order = {component: position for position, component in enumerate(NAMES)}
+    order = {component: position for position, component in enumerate(components())}
     rows = []
-    components = {*environment.versions, *asked, *also}
-    for component in sorted(components, key=lambda name: (order.get(name, len(order)), name)):
+    shown = {*environment.versions, *asked, *also}
+    for component in sorted(shown, key=lambda name: (order.get(name, len(order)), name)):
         statements = [each for each in environment.statements if each.component == component]
         version = environment.versions.get(component, "")
         rows.append(VersionRow(component, version, next(iter(statements), None), statements[1:]))
@@ -63,7 +64,7 @@ def corrections(typed: Mapping[str, str], excerpt: str) -> tuple[dict[str, str],
         if not version or _is_version(component, version):
             stated[component] = version
         elif component == "chip_family":
-            errors[component] = _("The chip family is one of %s.") % ", ".join(CHIP_FAMILIES)
+            errors[component] = _("The chip family is one of %s.") % ", ".join(chip_families())
         else:
             errors[component] = _(
                 "“%(value)s” is not a version of %(component)s. Write one, as in 2.1.0 or 8.0.RC2."

@@ -64,3 +64,12 @@ def test_a_patch_to_one_cann_release_does_not_fix_the_next():
 def test_a_fix_in_only_one_of_two_components_gives_unknown():
     fixed_in = {"cann": "8.1.RC1", "torch_npu": "2.5.1"}
     assert judge({}, fixed_in, having(cann="8.2.RC1", torch_npu="2.4.0")).applies == "unknown"
+
+
+@pytest.mark.parametrize(
+    ("chips", "applies"),
+    [("310P3", "no"), ("310P3, 910B3", "unknown"), ("!=310P3", "unknown"), ("910B3", "unknown")],
+)
+def test_a_family_rules_out_the_chips_of_other_families(chips, applies):
+    environment = Environment().overridden({"chip_family": "a2"})
+    assert judge({"chip": chips}, {}, environment).applies == applies

@@ -1,6 +1,7 @@
 import pytest
 
-from kb.versions.components import canonical_component, chip_family, component_label
+from kb.versions.chips import chip_family
+from kb.versions.components import canonical_component, component_label
 
 
 @pytest.mark.parametrize(

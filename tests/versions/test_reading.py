@@ -6,7 +6,7 @@ import re
 import pytest
 
 from kb.versions import Statement, read_environment
-from kb.versions.formats import FORMATS
+from kb.versions.reader import all_formats
 
 NPU_SMI = """\
 | npu-smi 24.1.rc1.2               Version: 24.1.rc2                  |
@@ -64,6 +64,9 @@ STATED = [
         "torch=2.5.1",
     ),
     ("x 1.0 requires torch==2.5.1, but you have torch 2.6.0 which is incompatible.", "torch=2.6.0"),
+    ("vllm 0.11.0 requires torch==2.8.0, but you have torch 2.7.1", "vllm=0.11.0 torch=2.7.1"),
+    ("$ cat requirements.txt\ntorch==2.9.0\n$ pip freeze\ntorch==2.1.0", "torch=2.1.0"),
+    ("Steps:\n1. Install CANN 8.0.0\n2. Run it", "cann=8.0.0"),
     ("Initializing a V1 LLM engine (v0.9.1) with config", "vllm=0.9.1"),
     ("vLLM API server version 0.8.5.post1", "vllm=0.8.5.post1"),
     ("▄▄ ▄█ █     █     █ ▀▄▀ █  version 0.15.0", "vllm=0.15.0"),
@@ -133,6 +136,25 @@ NOT_STATED = [
     "pip install vllm==0.9.1 vllm-ascend==0.9.1rc1",
     "Collecting torch==2.5.1\n  Downloading torch-2.5.1-cp310-cp310-linux_aarch64.whl",
     "No matching distribution found for torch_npu==2.9.9",
+    "The conflict is caused by:\n    The user requested torch==2.5.1\n"
+    "    torch-npu 2.9.0 depends on torch==2.9.0\n    The user requested (constraint) numpy==1.26.4",
+    "ERROR: Cannot install torch==2.5.1, numpy==2.0.0 and vllm==0.11.0 because they conflict.",
+    "Because vllm==0.11.0 depends on torch==2.8.0 and you require torch==2.7.1, we can conclude",
+    "Because there is no version of torch-npu==2.9.9",
+    "vllm-ascend 0.11.0 requires torch 2.7.1",
+    "vllm 0.9.1 依赖 torch==2.7.0",
+    "ERROR: HTTP error 404 while getting https://example.org/torch-2.9.0-cp310-linux_aarch64.whl",
+    "wget https://example.org/Ascend-cann-toolkit_8.0.0_linux.run\nERROR 403: Forbidden.",
+    "ERROR: torch_npu-2.1.0-cp39-cp39-linux_aarch64.whl is not a supported wheel on this platform.",
+    "Failed to download `torch==2.9.0`",
+    "下载 torch-2.9.0-cp310.whl 失败",
+    "Would install torch-2.9.0 numpy-2.1.0",
+    "uv add torch==2.9.0",
+    "pip3.10 install \\\n  torch==2.9.0 \\\n  torch-npu==2.9.0",
+    "To fix this, install transformers==4.45.2",
+    "$ cat requirements.txt\ntorch==2.9.0\nnumpy==1.26.4",
+    'dependencies = [\n  "torch==2.9.0",\n]',
+    "The following packages are not available from current channels:\n\n  - python=3.14",
     "This operator requires torch 2.1.0, torch_npu 2.1.0",
     "Works with CANN 8.1.RC1 or later, and Python 3.9+",
     "建议升级到CANN 8.0.RC3",
@@ -216,5 +238,5 @@ def test_a_statement_is_found_at_any_offset_in_a_long_text():
 
 
 def test_no_pattern_repeats_the_last_byte_of_a_chinese_character():
-    patterns = [each.regex.pattern + each.lead.pattern for each in FORMATS]
+    patterns = [each.regex.pattern + each.lead.pattern for each in all_formats()]
     assert [each for each in patterns if re.search(rb"[\x80-\xff][?*+{]", each)] == []

@@ -85,3 +85,31 @@ def test_files_refine_and_contradict_each_other():
         Statement("cann", "8.0.0", 2, "a.log"),
         Statement("cann", "8.1.RC1", 2, "b.txt"),
     )
+
+
+def test_a_corrected_chip_carries_its_family_there_and_back():
+    there = read_environment("Chip Name : 310P3").overridden({"chip": "910B3"})
+    assert there.versions == {"chip": "910B3", "chip_family": "a2"}
+    for correction in ({"chip": "310P3"}, {"chip": "310P3", "chip_family": ""}):
+        assert there.overridden(correction).versions == {"chip": "310P3", "chip_family": "310p"}
+
+
+def test_a_stated_family_wins_and_removes_a_chip_that_was_read_as_another():
+    read = read_environment("Chip Name : 310P3")
+    assert read.overridden({"chip_family": "A2"}).versions == {"chip_family": "a2"}
+    assert read.overridden({"chip_family": "310p"}).versions == read.versions
+    both = {"chip": "910B", "chip_family": "910"}
+    assert read.overridden(both).versions == both
+
+
+def test_restating_the_chip_that_a_tool_printed_keeps_the_family_that_the_tool_implies():
+    for chip, family in (("910B", "910"), ("Ascend910", "a3")):
+        read = read_environment(f"| 0     {chip}  | OK |")
+        assert read.overridden({"chip": chip}).versions["chip_family"] == family
+
+
+def test_correcting_one_version_leaves_another_disputed():
+    read = read_environment("CANN 8.0.0\nCANN 8.1.RC1\ntorch 2.1.0\ntorch 2.4.0")
+    corrected = read.overridden({"torch": "2.4.0"})
+    assert corrected.conflicts == {"cann"}
+    assert sum(each.component == "cann" for each in corrected.statements) == 2
