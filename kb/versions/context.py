@@ -112,6 +112,8 @@ def is_wish(data: bytes, start: int, end: int) -> bool:
     if is_only_asked_for(data, start, end, is_file=is_file):
         return True
     before = line_before(data, start)
+    if not _WISH.search(before) and b"install " not in before:
+        return False
     if is_file:
         # A file that is being installed is no requirement.
         before = before.replace(b"install ", b"")

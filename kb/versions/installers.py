@@ -5,7 +5,9 @@ import re
 _LINE_REACH = 300
 _COMMAND_REACH = 2000
 _FAILURE_REACH = 400
+_SHORTEST_REQUEST = len("wget ")
 
+_JOINED = re.compile(rb"\\ {0,8}(?:\r\n?|\n)")
 # pip3.10 install, uv add, conda create
 _COMMAND = re.compile(
     rb"\b(?:pip[\d.x]{0,4}|uv|poetry|pdm|conda|(?:micro)?mamba|apt|apt-get|yum|dnf)"
@@ -44,7 +46,9 @@ def is_only_asked_for(data: bytes, start: int, end: int, *, is_file: bool) -> bo
     if _WEIGHED.match(data, end):
         return True
     before = _command_before(data, start)
-    line = before[max(before.rfind(b"\n"), before.rfind(b"\r")) + 1 :][-_LINE_REACH:]
+    if len(before) < _SHORTEST_REQUEST:
+        return False
+    line = before[-_LINE_REACH:]
     if _DOWNLOAD.search(line) and _FAILURE.match(data, end, end + _FAILURE_REACH):
         return True
     # A file that is being installed is at hand, where a name with a version is still to be found.
@@ -55,9 +59,7 @@ def is_only_asked_for(data: bytes, start: int, end: int, *, is_file: bool) -> bo
 
 def _command_before(data: bytes, start: int) -> bytes:
     """The line up to `start`, with those that a backslash joins to it."""
-    *earlier, line = data[max(0, start - _COMMAND_REACH) : start].splitlines(True) or [b""]
-    if line.endswith((b"\n", b"\r")):
-        earlier, line = [*earlier, line], b""
-    while earlier and earlier[-1].rstrip().endswith(b"\\"):
-        line = earlier.pop() + line
-    return line
+    before = data[max(0, start - _COMMAND_REACH) : start]
+    if b"\\" in before:
+        before = _JOINED.sub(b" ", before)
+    return before[max(before.rfind(b"\n"), before.rfind(b"\r")) + 1 :]

@@ -55,7 +55,7 @@ def read_environment(text: str) -> Environment:
     data = written.lower()
     statements: list[Statement] = []
     line, counted = 1, 0
-    attached = (found for each in components().values() for found in _attached(data, each))
+    attached = (found for each in _in_paths() for found in _attached(data, each))
     for finding in sorted([*_anchored(data), *attached]):
         line += data.count(b"\n", counted, finding.start)
         counted = finding.start
@@ -71,6 +71,11 @@ def all_formats() -> list[Format]:
     listed = [format_of(rule) for rule in rules_of("version_formats") if rule["component"] in known]
     versioned = (each for name, each in known.items() if name not in CHIP_COMPONENTS)
     return [*listed, *(layout for each in versioned for layout in layouts_of(each))]
+
+
+@per_packs
+def _in_paths() -> list[Component]:
+    return [each for each in components().values() if each.in_paths]
 
 
 @per_packs
@@ -142,8 +147,6 @@ def _attached(data: bytes, component: Component) -> Iterator[_Finding]:
 
     Each search skips the spellings already seen, so a path on every line is looked at once.
     """
-    if not component.in_paths:
-        return
     name = re.escape(component.name).encode()
     version = rb"(?P<gap>)(?P<version>%b)(?!\d|\.[\dx*])" % component.in_paths.encode()
     seen, position = b"", 0
