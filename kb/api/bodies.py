@@ -12,8 +12,8 @@ from rest_framework import parsers, serializers
 from rest_framework.exceptions import ParseError
 from rest_framework.request import Request
 
-from kb.intake import decode
 from kb.intake.forms import read_form
+from kb.logs.decoding import decode
 
 _FORM = "application/x-www-form-urlencoded"
 # {"log": …   as from `curl -d`, with no content type named

@@ -14,7 +14,7 @@ from kb.exchange.problems import CaseFile, CaseFileError, numbered_records, prin
 from kb.exchange.record_fields import apply_fields, checked_fields, sentences
 from kb.exchange.xlsx_files import read_xlsx
 from kb.exchange.yaml_files import read_trusted_yaml, read_yaml
-from kb.intake import decode
+from kb.logs.decoding import decode
 from kb.models import Case
 from kb.records import CaseRecord, slug_for
 

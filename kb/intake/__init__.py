@@ -8,7 +8,7 @@ from kb.intake.limits import (
     check_size,
 )
 from kb.intake.skipped import Skipped, describe_skipped
-from kb.intake.text import LogFile, decode, read_paste
+from kb.intake.text import LogFile, read_paste
 from kb.intake.uploads import Uploads, read_uploads
 
 __all__ = [
@@ -20,7 +20,6 @@ __all__ = [
     "Uploads",
     "announced_size",
     "check_size",
-    "decode",
     "describe_skipped",
     "read_paste",
     "read_uploads",

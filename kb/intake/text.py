@@ -2,13 +2,9 @@
 
 from dataclasses import dataclass
 
-from bs4 import dammit
 from django.utils.translation import gettext as _
 
 from kb.intake.limits import LogRefusedError, check_size
-
-# A detector that an extra happens to install would make the result depend on the installation.
-dammit.chardet_module = None
 
 # Control characters that no terminal output has; compressed data is one tenth of these.
 _UNPRINTABLE = bytes(set(range(1, 32)) - set(b"\a\b\t\n\v\f\r\x1b"))
@@ -25,14 +21,6 @@ class LogFile:
     def of(cls, text: str, name: str = "") -> "LogFile":
         """A lone carriage return redraws a progress bar, unless the file has no other line end."""
         return cls(text if "\n" in text else text.replace("\r", "\n"), name)
-
-
-def decode(data: bytes) -> str:
-    """Read UTF-8, GB18030 (and so GBK) or anything with a byte-order mark."""
-    reader = dammit.UnicodeDammit(
-        data, user_encodings=["utf-8", "gb18030"], exclude_encodings=["windows-1252"]
-    )
-    return (reader.unicode_markup or "") if data else ""
 
 
 def is_binary(text: str) -> bool:

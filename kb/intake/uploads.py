@@ -15,7 +15,8 @@ from django.utils.translation import gettext as _
 
 from kb.intake.limits import MAX_FILES, LogRefusedError, check_size
 from kb.intake.skipped import Skipped, describe_skipped
-from kb.intake.text import LogFile, decode, is_binary
+from kb.intake.text import LogFile, is_binary
+from kb.logs.decoding import decode
 
 _MAX_NESTING = 3  # a .zip of a .tar.gz of rotated .gz logs
 _ARCHIVE_FAULTS = (

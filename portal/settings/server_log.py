@@ -7,8 +7,6 @@ LOGGING = {
     "handlers": {"stderr": {"class": "logging.StreamHandler", "formatter": "discreet"}},
     "root": {"handlers": ["stderr"], "level": "WARNING"},
     "loggers": {
-        # A stray byte in a log is nothing to warn of.
-        "bs4": {"level": "ERROR"},
         "django": {"handlers": [], "level": "WARNING"},
         # A 4xx is the client's business; /metrics counts them.
         "django.request": {"level": "ERROR"},
