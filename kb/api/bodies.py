@@ -84,9 +84,6 @@ class LogParser(parsers.BaseParser):
         data = stream.read()
         if request._request.content_type in (_FORM, "") and (fields := _fields_in(data)):
             return fields
-        charset = request.content_params.get("charset", "").lower()
-        if charset in ("utf-16le", "utf-16be"):  # these have no byte-order mark
-            return {"log": data.decode(charset, "replace").removeprefix("\ufeff")}
         return {"log": io.BytesIO(data)}
 
 

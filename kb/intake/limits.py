@@ -4,7 +4,7 @@ from django.conf import settings
 from django.http import HttpRequest
 from django.utils.translation import gettext as _
 
-MAX_FILES = 200
+MAX_FILES = 4096
 
 
 class LogRefusedError(Exception):

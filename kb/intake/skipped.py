@@ -1,15 +1,24 @@
 """The files that were passed over, and how a user is told."""
 
 from dataclasses import dataclass
-from typing import Literal
 
 from django.utils.translation import gettext_lazy as _
 
-Reason = Literal["binary", "empty"]
+from kb.logs.files import Reason
 
 _SENTENCES = {
     "binary": _("%(name)s is a binary file, not a text log."),
+    "cut_off": _("%(name)s is cut off or damaged. Only what came before that point was read."),
     "empty": _("%(name)s is empty."),
+    "encrypted": _("%(name)s is encrypted. Pack it again without a password."),
+    "link": _("%(name)s is only a link to another file."),
+    "special": _("%(name)s is a device, a pipe or a socket, not a file."),
+    "too_deep": _("%(name)s is inside too many archives. Unpack it first."),
+    "unreadable": _("%(name)s cannot be opened."),
+    "unsupported": _(
+        "%(name)s is packed in a way that is not read, such as 7z or RAR. "
+        "Unpack it, or pack it as .zip or .tar.gz."
+    ),
 }
 
 

@@ -35,7 +35,8 @@ CONTENT_SECURITY_POLICY = {
     }
 }
 
-# kb.intake holds the real limit; Django's must leave it room.
-DATA_UPLOAD_MAX_NUMBER_FILES = 500
+# kb.intake holds the real limit; Django's must leave it room, also for macOS's `._` twins.
+DATA_UPLOAD_MAX_NUMBER_FILES = 10_000
+FILE_UPLOAD_HANDLERS = ["kb.intake.spooling.SpoolingUploadHandler"]
 
 CSRF_FAILURE_VIEW = "kb.web.views.errors.csrf_failure"

@@ -67,7 +67,7 @@ def test_a_body_or_an_upload_may_be_saved_as_windows_saves_it(api, make_case, en
         assert response.json() == api.match(log).json()
 
 
-def test_a_body_that_names_its_byte_order_needs_no_mark(api, case):
+def test_a_body_in_utf_16_needs_no_mark(api, case):
     response = raw(api, LOG.encode("utf-16-le"), "text/plain; charset=UTF-16LE")
 
     assert response.json() == api.match(LOG).json()
@@ -174,7 +174,7 @@ def test_what_django_itself_refuses_has_the_one_error_shape_too(api):
     answers = [
         api.read("cases/", HTTP_HOST="elsewhere.example"),
         api.read("cases/?" + "a=1&" * 20_000),
-        api.post(MATCH, {"file": [upload(b"x") for _ in range(501)]}),
+        api.post(MATCH, {"file": [upload(b"x") for _ in range(10_001)]}),
         api.send("post", "match/", {}, HTTP_ACCEPT="text/plain; a*=unknown''%ff"),
     ]
 
