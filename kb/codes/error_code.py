@@ -3,6 +3,8 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 
+from kb.packs.wording import in_language
+
 LANGUAGES = ("en", "zh-hans")
 
 
@@ -22,5 +24,4 @@ class ErrorCode:
 
     def meaning(self, language: str) -> str:
         """The meaning in a language such as `zh-hans` or `zh_CN`, else in English."""
-        is_chinese = language.lower().replace("_", "-").partition("-")[0] == "zh"
-        return self.meanings.get("zh-hans" if is_chinese else language) or self.meanings["en"]
+        return in_language(self.meanings, language)

@@ -6,7 +6,7 @@ from django.utils.text import Truncator
 from django.utils.translation import get_language
 from django.utils.translation import gettext as _
 
-from kb.codes import ErrorCode
+from kb.codes import ErrorCode, family_label
 from kb.models import Case
 from kb.versions.components import component_label
 from kb.web.case_links import with_case_links
@@ -43,15 +43,7 @@ def meaning(code: ErrorCode) -> str:
 
 @register.filter
 def code_family(name: str) -> str:
-    families = {
-        "acl": "AscendCL",
-        "cann": _("CANN E-codes"),
-        "dcmi": "DCMI",
-        "ge": _("Graph engine"),
-        "hixl": "HIXL",
-        "runtime": _("Runtime"),
-    }
-    return families.get(name) or component(name)
+    return family_label(name, _language())
 
 
 @register.filter

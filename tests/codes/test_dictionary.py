@@ -71,8 +71,10 @@ def test_other_languages_get_the_english_meaning(language):
 
 def test_importing_the_package_reads_no_file_and_needs_no_django():
     program = (
-        "import sys, kb.codes, kb.codes.dictionary as dictionary;"
-        "print(dictionary.listed_codes.cache_info().currsize, 'django' in sys.modules)"
+        "import sys; opened = [];"
+        "sys.addaudithook(lambda event, given: event == 'open' and opened.append(str(given[0])));"
+        "import kb.codes;"
+        "print(sum(path.endswith('.yaml') for path in opened), 'django' in sys.modules)"
     )
     printed = subprocess.check_output(
         [sys.executable, "-c", program], cwd=asset_folder("fixtures").parent, text=True

@@ -1,8 +1,10 @@
 import random
+import re
 
 import pytest
 
-from kb.codes import all_codes, explain_code
+from kb.assets import asset_folder
+from kb.codes import all_codes, codes_named_in, explain_code, look_up_code
 
 
 @pytest.mark.parametrize(
@@ -15,6 +17,10 @@ from kb.codes import all_codes, explain_code
         ("ErrCode=507899,", "507899"),
         ("错误码：507035。", "507035"),
         ("驱动错误码 507899", "507899"),
+        ("507035报错", "507035"),
+        ("EI0006是什么意思？", "EI0006"),
+        ("507035 error", "507035"),
+        ("ErrorNo: 1343242270", "1343242270"),
         ("ACL-507035", "507035"),
         ("`507035`", "507035"),
         ("ei0006", "EI0006"),
@@ -112,3 +118,31 @@ def test_any_answer_is_found_again_by_its_canonical_spelling():
     assert len(answers) > 100
     for answer in answers:
         assert explain_code(answer.code) == answer
+
+
+def test_every_spelling_in_the_manual_is_looked_up():
+    manual = (asset_folder("fixtures").parent / "docs/error-codes.md").read_text("utf-8")
+    rows = re.findall(r"^\| `(\w+)` \| \d+ \| (.+) \| (.+) \|$", manual, re.M)
+    assert len(rows) > 10
+    for family, canonical, printed in rows:
+        for spelling in re.findall("`(.+?)`", canonical + printed):
+            found = look_up_code(spelling)
+            assert found.family == family, spelling
+            assert f"`{found.code}`" in canonical
+
+
+@pytest.mark.parametrize(
+    ("line", "codes"),
+    [
+        ("ErrorNo: 1343242270(ge::FAILED)", ["1343242270"]),
+        ("EI0006: [PID: 4121] Getting socket times out", ["EI0006"]),
+        ("运行时出现507035，怎么处理", ["507035"]),
+        ("ERR00100 PTA call acl api failed, error code is 507035", ["ERR00100", "507035"]),
+        ("rtSetDevice failed, drvRetCode=87 on device 3", ["drv-87"]),
+        ("exit code 1", []),
+        ("hccl port 7", []),
+        ("took 0.507035 s", []),
+    ],
+)
+def test_codes_are_picked_out_of_a_piece_of_a_log(line, codes):
+    assert [each.code for each in codes_named_in(line)] == codes

@@ -10,7 +10,7 @@ from kb.api import openapi, shapes
 from kb.api.answers import Data, case_summary, code_data
 from kb.api.base import View
 from kb.api.paging import Page, PageQuery
-from kb.codes import ErrorCode, all_codes, explain_code
+from kb.codes import ErrorCode, all_codes, look_up_code
 from kb.models import Case, CaseFacet
 
 MAX_CASES = 50
@@ -36,7 +36,7 @@ class CodeView(View):
         parameters=[OpenApiParameter("code", location="path", examples=_SPELLINGS)],
     )
     def get(self, request: Request, code: str) -> Response:
-        entry = explain_code(code)
+        entry = look_up_code(code)
         code = entry.code if entry else code.replace("\0", "")
         cases = Case.objects.published().with_facet(CaseFacet.Name.CODE, code)[:MAX_CASES]
         if not entry and not cases:

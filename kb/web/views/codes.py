@@ -7,7 +7,7 @@ from django.shortcuts import redirect, render
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_safe
 
-from kb.codes import all_codes, explain_code
+from kb.codes import all_codes, codes_named_in, look_up_code
 from kb.models import Case, CaseFacet
 from kb.web.browsing import facet_counts, page_of_cases
 
@@ -15,24 +15,27 @@ from kb.web.browsing import facet_counts, page_of_cases
 @require_safe
 def code_list(request: HttpRequest) -> HttpResponse:
     typed = request.GET.get("q", "").strip()
-    if found := explain_code(typed):
-        return redirect("web:code", found.code)
+    named = codes_named_in(typed)
+    if len(named) == 1:
+        return redirect("web:code", named[0].code)
     counts = facet_counts(CaseFacet.Name.CODE)
     language = request.LANGUAGE_CODE
-    rows = [(code, code.meaning(language), counts.get(code.code, 0)) for code in all_codes()]
     words = typed.lower().split()
-    rows = [
-        (code, meaning, count)
-        for code, meaning, count in rows
-        if all(word in f"{code.code} {code.name} {meaning}".lower() for word in words)
+    shown = sorted(named, key=lambda code: code.family) or [
+        code
+        for code in all_codes()
+        if all(
+            word in f"{code.code} {code.name} {code.meaning(language)}".lower() for word in words
+        )
     ]
+    rows = [(code, code.meaning(language), counts.get(code.code, 0)) for code in shown]
     families = [(name, list(group)) for name, group in groupby(rows, lambda row: row[0].family)]
     return render(request, "web/code_list.html", {"families": families, "query": typed})
 
 
 @require_safe
 def code_page(request: HttpRequest, code: str) -> HttpResponse:
-    entry = explain_code(code)
+    entry = look_up_code(code)
     if entry and entry.code != code:
         return redirect("web:code", entry.code)
     having = Case.objects.published().with_facet(CaseFacet.Name.CODE, code.replace("\0", ""))
