@@ -1,119 +1,157 @@
 """Takes secrets and personal details out of log text, and leaves versions and codes in."""
 
-import ipaddress
 import re
+from bisect import bisect_left, bisect_right
+from collections.abc import Iterable, Iterator
+from typing import NamedTuple
+from unicodedata import normalize
+
+from kb.logs.addresses import addresses
+from kb.logs.secret_shapes import shaped_secrets
+from kb.logs.secret_values import named_secrets
 
 _SECRET = "<secret>"
-_SECRET_NAME = (
-    r"(?:password|passwd|passphrase|pwd|secret|credentials?|cookie|signature|authorization"
-    r"|(?<![a-z])(?:ak|sk|auth|pass)|(?:api|access|secret|private|account|app)[_-]?key(?:[_-]?id)?"
-    r"|secret[_-]?key|token|密码|口令|密钥|令牌)"
-)
-# eos_token=</s>, max_token=4096, use_auth_token=True: settings of a model, and no secrets
-_NOT_A_SECRET = re.compile(
-    r"(?i)(?:[be]os|pad|unk|sep|cls|mask|stop|image|video|next|last|first|per|max|num|unexpected)"
-    r"[_ -]?token$|^(?:old)?pwd$"
-)
-_EMPTY_VALUES = {"none", "null", "true", "false", "", _SECRET}
-
-_ASSIGNMENT = re.compile(
-    # password=hunter2, "api_key": "abc", HF_TOKEN = 'x y', --token abc, 密码：abc
-    rf"(?i)(?<![\w-])(?P<name>[\w-]{{0,60}}?{_SECRET_NAME})"
-    r"(?P<link>\\?[\"']?[ \t]{0,8}[=:：][ \t]{0,8}|(?<=[a-z])[ \t]{1,8}(?=[^\s-]))"
-    r"(?P<scheme>(?:bearer|basic|token) )?"
-    r"(?P<value>\[[^\]\n]{0,4000}\]|\\?\"[^\"\n]{0,4000}\"|'[^'\n]{0,4000}'|[^\s,;&\"'，。]{1,4000})"
-)
-_RULES = {
-    "-----BEGIN PRIVATE KEY-----": (
-        r"-----BEGIN [A-Z ]{0,30}PRIVATE KEY-----[^-]{0,8000}(?:-----END [A-Z ]{0,50}-----)?",
-        _SECRET,
-    ),
-    "https://user:password@host": (
-        r"(?<=://)[^\s/@]{1,200}(?:@[^\s/@]{1,200}){0,3}@",
-        f"{_SECRET}@",
-    ),
-    "Bearer abc.def": (r"(?<=[Bb]earer )[\w.~+/=-]{8,4000}", _SECRET),
-    "curl -u name:password": (
-        r"((?<!\S)(?:-u|--user|--proxy-user) )[^\s:]{1,80}:[^\s\d]\S{0,200}",
-        rf"\1{_SECRET}",
-    ),
-    "docker login -p password": (
-        r"((?:login|sshpass|mysql)\b[^\n]{0,200}? -p ?)\S{1,200}",
-        rf"\1{_SECRET}",
-    ),
-    "password is hunter2, 密码是hunter2": (
-        r"((?i:password is |密码[是为] ?))(?=[!-~]{0,60}?[\d@#$%])[!-~]{4,200}",
-        rf"\1{_SECRET}",
-    ),
-    "Cookie: a=1; b=2": (r"(?<=[Cc]ookie: )[^\n]{1,4000}", _SECRET),
-    "hf_…, ghp_…, sk-…, xoxb-…, AKIA…": (
-        r"(?<![A-Za-z0-9_])(?:hf_[A-Za-z0-9]{20,200}|gh[pousr]_\w{20,200}|github_pat_\w{20,200}"
-        r"|(?:sk|glpat|xox[abprs]|xapp)-[\w-]{10,200}|(?:AKIA|ASIA|LTAI)[A-Za-z0-9]{12,30}"
-        r"|AIza[\w-]{30,60}|eyJ[\w-]{8,2000}\.[\w-]{8,4000}\.[\w-]{0,2000})",
-        _SECRET,
-    ),
+# An example, a pattern whose one group is the detail, and what stands for it.
+_PERSONAL = {
     "name@example.org": (
-        r"(?<![A-Za-z0-9._+-])[A-Za-z0-9._+-]{1,64}@(?:[A-Za-z0-9-]{1,63}\.){1,6}[A-Za-z]{2,12}(?![A-Za-z0-9])",
+        r"(?<![A-Za-z0-9._+-])([A-Za-z0-9._+-]{1,64}(?:@|%40)(?:[A-Za-z0-9-]{1,63}\.){1,6}"
+        r"[A-Za-z]{2,12})(?![A-Za-z0-9])",
         "<mail>",
     ),
-    "/home/name/, C:\\Users\\name\\": (
-        r"(/(?:home\d?|Users)/|\\Users\\{1,2})[^\s/\\:'\",;)]{1,64}(?: \w{1,30}(?=\\))?",
-        r"\1user",
-    ),
+    "/home/name/": (r"/(?:home\d?|Users)/([^\s/\\:'\",;)<]{1,64})", "user"),
     "name@host:~$, [name@host dir]#": (
-        r"(?<![\w.-])[a-z_][\w.-]{0,31}@[\w.-]{1,63}(?=:[~/]| [^\s\]]{1,80}\][$#])",
+        r"(?<![\w.-])([a-z_][\w.-]{0,31}@[\w.-]{1,63})(?=:[~/]| [^\s\]]{1,80}\][$#])",
         "user@host",
     ),
 }
-_COMPILED = [(re.compile(pattern), replacement) for pattern, replacement in _RULES.values()]
+_DETAILS = [(re.compile(pattern), stand_in) for pattern, stand_in in _PERSONAL.values()]
+_WINDOWS_USER = re.compile(r"\\Users\\{1,8}([^\s/\\:'\",;)<]{1,64}(?: \w{1,30}(?=\\))?)")
 
-# 192.0.2.1 and fe80::1, but not 7.1.0.5.220, aten::add or 0000:C1:00.0
-_ADDRESS = re.compile(
-    r"(?<![A-Za-z0-9.])\d{1,3}(?:\.\d{1,3}){3}(?![A-Za-z0-9]|\.\d)"
-    r"|(?<![\w:])(?=[0-9a-fA-F:]{0,38}\d)(?:[0-9a-fA-F]{0,4}:){2,7}[0-9a-fA-F]{1,4}(?![\w:.])"
+# Colour codes in their several spellings, and the escapes of a log inside JSON or a repr.
+_DISGUISE = re.compile(
+    r"(?:\x1b|\\u001[bB]|\\x1[bB]|[\\#]033|\^\[|[\ufffd␛])\[[0-9;?]{0,20}[A-Za-z]"
+    r"|\[(?:\d{1,3};){0,5}\d{1,2}m(?![\]\w]*\])|\[0m"
+    r"|\\{1,8}(?:(?P<letter>[nrt])|u(?P<code>[0-9a-fA-F]{4}))|(?P<space>[\xa0\u3000])"
 )
-# "CANN 7.0.1.1", "nvidia-cublas-cu12==12.1.3.1", "toolkit_7.0.1.1_linux", "libnppif.so.11.6.3.9"
-_BEFORE_VERSION = re.compile(
-    r"(?i)(?:(?:version|cann|driver|firmware|toolkit|npu-smi|mindie|kernels|cu\d\d|版本|驱动|固件)"
-    r"[ \t:：=/是为*`|]{0,40}|[=<>~]=|[a-z]_|[a-z]-)$"
-)
-_HARMLESS_ADDRESSES = {"127.0.0.1", "0.0.0.0", "::1"}
+# What may differ between a line and a quote from it.
+_LAYOUT = dict.fromkeys(map(ord, " \t\r\n\\\x1b"))
+_REACH = 2**14  # around a quote; more than the longest private key
+_PASSES = 5
+
+
+class _Removal(NamedTuple):
+    start: int
+    end: int
+    stand_in: str
 
 
 def redact(text: str) -> str:
     """Lines keep their numbers, and redacting again changes nothing."""
-    for pattern, replacement in _COMPILED:
-        text = pattern.sub(
-            lambda found: found.expand(replacement) + "\n" * found[0].count("\n"),  # noqa: B023
-            text,
+    # A stand-in can change how the text beside it reads.
+    for _ in range(_PASSES):
+        text, before = _apply(text, _removals(text)), text
+        if text == before:
+            break
+    return text
+
+
+def redacted_quote(line: str, quote: str) -> str:
+    """`quote`, without what redaction takes from the whole `line` that it was cut from.
+
+    The quote may have had its escapes and colour codes undone. `line` may be several lines.
+    """
+    line = normalize("NFC", line)
+    quoted = _Plain(quote)
+    places = [i for i, each in enumerate(quoted.text) if ord(each) not in _LAYOUT]
+    wanted = quoted.text.translate(_LAYOUT)
+    if (found := line.find(quote)) >= 0:
+        line = line[max(0, found - _REACH) : found + len(quote) + _REACH]
+    plain = _Plain(line)
+    offset = plain.text.translate(_LAYOUT).find(wanted)
+    if offset < 0:
+        return _without_removed_words(line, quote)
+    removals, position, count = [], 0, -offset
+    for start, end, stand_in in _merged(_removals(line)):
+        start, end = plain.position_of(start), plain.position_of(end)
+        first = count + len(plain.text[position:start].translate(_LAYOUT))
+        position, count = end, first + len(plain.text[start:end].translate(_LAYOUT))
+        if inside := places[max(first, 0) : max(count, 0)]:
+            removals.append(_Removal(*quoted.source_of(inside[0], inside[-1] + 1), stand_in))
+    return _apply(quote, removals)
+
+
+def _without_removed_words(line: str, quote: str) -> str:
+    """For a quote that is not all in the line, as when wrapped lines were joined."""
+    removed = " ".join(line[start:end] for start, end, _ in _removals(line))
+    words = set(re.findall(r"\w+", removed))
+    beginnings = tuple(word for word in words if len(word) > 3)
+
+    def hidden(word: re.Match[str]) -> str:
+        return _SECRET if word[0] in words or word[0].startswith(beginnings) else word[0]
+
+    return re.sub(r"(?<![<\w])\w+", hidden, redact(quote))
+
+
+class _Plain:
+    """Text with its disguises off, and the way back to its positions."""
+
+    def __init__(self, source: str) -> None:
+        self._plain_ends, self._source_ends = [0], [0]
+        self.text = _DISGUISE.sub(self._undisguised, source)
+
+    def _undisguised(self, found: re.Match[str]) -> str:
+        plain = " " if found["space"] or found["letter"] == "t" else "\r" if found["letter"] else ""
+        plain = chr(int(found["code"], 16)) if found["code"] else plain
+        start = self._plain_ends[-1] + found.start() - self._source_ends[-1]
+        self._plain_ends.append(start + len(plain))
+        self._source_ends.append(found.end())
+        return plain
+
+    def source_of(self, start: int, end: int) -> tuple[int, int]:
+        first = bisect_right(self._plain_ends, start) - 1
+        last = min(bisect_left(self._plain_ends, end), len(self._plain_ends) - 1)
+        # An escape that ends the stretch belongs to it; a colour code after it does not.
+        if self._plain_ends[last] != end or self.text[end - 1].isascii():
+            last = max(bisect_left(self._plain_ends, end) - 1, 0)
+        return (
+            self._source_ends[first] + start - self._plain_ends[first],
+            self._source_ends[last] + end - self._plain_ends[last],
         )
-    return _ADDRESS.sub(_hide_address, _ASSIGNMENT.sub(_hide_value, text))
+
+    def position_of(self, source_position: int) -> int:
+        index = bisect_right(self._source_ends, source_position) - 1
+        return self._plain_ends[index] + source_position - self._source_ends[index]
 
 
-def _hide_value(found: re.Match[str]) -> str:
-    name, link, value = found["name"], found["link"], found["value"]
-    is_prose = link.isspace() and not name.startswith("--")
-    before = found.string[max(0, found.start() - 12) : found.start()]
-    is_setting = name != "pwd" and (
-        _NOT_A_SECRET.search(name) or _NOT_A_SECRET.search(before + name)
-    )
-    if is_prose or is_setting or value.strip("\\\"')[]").lower() in _EMPTY_VALUES:
-        # What was taken for a value may itself be `name=secret`.
-        return name + link + _ASSIGNMENT.sub(_hide_value, found[0][len(name + link) :])
-    quote = value[-1] if value[-1] in "\"'" else ""
-    return f"{name}{link}{found['scheme'] or ''}{quote}{_SECRET}{quote}"
+def _removals(text: str) -> Iterator[_Removal]:
+    plain = _Plain(text)
+    for start, end, stand_in in _plain_removals(plain.text):
+        yield _Removal(*plain.source_of(start, end), stand_in)
+    # Here a backslash is no escape: C:\Users\tom
+    yield from (_Removal(*found.span(1), "user") for found in _WINDOWS_USER.finditer(text))
 
 
-def _hide_address(found: re.Match[str]) -> str:
-    try:
-        address = ipaddress.ip_address(found[0])
-    except ValueError:
-        return found[0]
-    before = found.string[max(0, found.start() - 60) : found.start()]
-    # Versions start low, and those of CANN's driver never reach a private range.
-    could_be_version = address.version == 4 and address.packed[0] < 40 and not address.is_private
-    if found[0] in _HARMLESS_ADDRESSES or (
-        _BEFORE_VERSION.search(before) and (could_be_version or before.endswith("=="))
-    ):
-        return found[0]
-    return "<ip>"
+def _plain_removals(text: str) -> Iterator[_Removal]:
+    yield from (_Removal(*span, _SECRET) for span in shaped_secrets(text))
+    yield from (_Removal(*span, _SECRET) for span in named_secrets(text))
+    yield from (_Removal(*span, "<ip>") for span in addresses(text))
+    for pattern, stand_in in _DETAILS:
+        yield from (_Removal(*found.span(1), stand_in) for found in pattern.finditer(text))
+
+
+def _merged(removals: Iterable[_Removal]) -> list[_Removal]:
+    merged: list[_Removal] = []
+    for each in sorted(removals, key=lambda each: (each.start, -each.end)):
+        if merged and each.start < merged[-1].end:
+            merged[-1] = merged[-1]._replace(end=max(each.end, merged[-1].end))
+        elif each.end > each.start:
+            merged.append(each)
+    return merged
+
+
+def _apply(text: str, removals: Iterable[_Removal]) -> str:
+    pieces, position = [], 0
+    for start, end, stand_in in _merged(removals):
+        pieces += [text[position:start], stand_in, "\n" * text.count("\n", start, end)]
+        position = end
+    return "".join([*pieces, text[position:]])

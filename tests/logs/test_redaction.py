@@ -1,6 +1,10 @@
-import pytest
+import json
 
-from kb.logs.redaction import redact
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from kb.logs.redaction import redact, redacted_quote
 
 
 @pytest.mark.parametrize(
@@ -53,3 +57,120 @@ def test_a_secret_or_personal_detail_is_removed(text, secret):
 )
 def test_versions_codes_and_settings_stay(text):
     assert redact(text) == text
+
+
+@pytest.mark.parametrize(
+    ("text", "redacted"),
+    [
+        ('{"password": "x", "error": "disk full"}', '{"password": "§", "error": "disk full"}'),
+        ("DB_PASSWORD=Xy7&kLm", "DB_PASSWORD=§"),
+        ("export DB_PASSWORD=a;b,c d", "export DB_PASSWORD=§"),
+        ("login password=open sesame host=db1", "login password=§ host=db1"),
+        (
+            "login password=x failed, error code 507035",
+            "login password=§ failed, error code 507035",
+        ),
+        ("Server=db;Uid=sa;Pwd=x;", "Server=db;Uid=sa;Pwd=§;"),
+        ("Pwd={a;b}}c};Database=d", "Pwd={§};Database=d"),
+        ("['tool', '--password', 'x', '-v']", "['tool', '--password', '§', '-v']"),
+        ("WANDB_KEY=abc", "WANDB_KEY=§"),
+        ("  wandb_api_key ....... abc", "  wandb_api_key ....... §"),
+        ("bad password 'x' given", "bad password '§' given"),
+        ("Invalid token 'x'", "Invalid token '§'"),
+        ("<password>x y</password>", "<password>§</password>"),
+        ('<add key="Password" value="x" />', '<add key="Password" value="§" />'),
+        ('password => "x"', 'password => "§"'),
+        ("密码 x", "密码 §"),
+        ("密码abc123不对", "密码§不对"),
+        (r'{"\u5bc6\u7801": "x"}', r'{"\u5bc6\u7801": "§"}'),
+        (r'"password": "a\"b", "n": 1', '"password": "§", "n": 1'),
+        (r'"{\"pwd\": \"a\\\"b\", \"n\": 1}"', r'"{\"pwd\": \"§\", \"n\": 1}"'),
+        (r"start\npassword=x\nend", r"start\npassword=§\nend"),
+        ("\x1b[36mtoken\x1b[0m=\x1b[35mabc\x1b[0m", "\x1b[36mtoken\x1b[0m=\x1b[35m§\x1b[0m"),
+        ("password:\n  x\nport: 1", "password:\n  §\nport: 1"),
+        ("secret: |\n  a\n  b\nport: 1", "secret: |\n  §\n  §\nport: 1"),
+        ("- name: DB_PASSWORD\n  value: x", "- name: DB_PASSWORD\n  value: §"),
+        ("run --token \\\n  abc", "run --token \\\n  §"),
+        ("GET /x?key=abc&page=2", "GET /x?key=§&page=2"),
+        ("Cookie: a=1; b=2", "Cookie: §"),
+        ("connect(user=a, password=x)", "connect(user=a, password=§)"),
+        ("redis://:a/b@cache:6379", "redis://§@cache:6379"),
+        ("got u8Jq2LmZ0pXv7RtB4nKw9YcD1sHf back", "got § back"),
+    ],
+)
+def test_a_value_is_taken_to_its_real_end_and_no_further(text, redacted):
+    assert redact(text) == redacted.replace("§", "<secret>")
+
+
+@pytest.mark.parametrize(
+    ("text", "redacted"),
+    [
+        ("peer 10.20.30.47.29500 closed", "peer <ip> closed"),
+        ("on ip-10-20-30-54.ec2.internal", "on ip-<ip>.ec2.internal"),
+        ("node_192_168_0_7 left", "node_<ip> left"),
+        ("driver 10.20.30.40:7077.", "driver <ip>:7077."),
+        ("group[7.242.1.3%eth0_60000]", "group[<ip>%eth0_60000]"),
+        ("addr:fe80::1%eth0, 2001:db8::7:29500.", "addr:<ip>%eth0, <ip>:29500."),
+        ("[::ffff:10.20.30.40]:80", "[::ffff:<ip>]:80"),
+        ("ether 02:42:ac:11:00:02", "ether <ip>"),
+    ],
+)
+def test_an_address_is_taken_in_each_spelling(text, redacted):
+    assert redact(text) == redacted
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Ascend-hdk 7.5.0.5.220-24.1.0.3",
+        "7.5.0.5.220-24.1.0.3",
+        "nvidia-curand-cu12        10.3.2.106",
+        "at 2025-10-20-13-22-01 in c10::Add",
+        "key_cache=(2, 8), tilingKey=10000001, key: model.layers.0.weight, pad_token_id=0",
+        "KeyError: 'password'",
+        "syntax error near unexpected token `('",
+        "SyntaxError: Unexpected token 'export'",
+        'FATAL: password authentication failed for user "x"',
+        "Access denied (using password: YES)",
+        "failed to fetch token: connection refused",
+        "Run fusion pass: ConvFusionPass failed",
+        "    token=token, api_key=self.api_key)",
+        "PWD=/opt/work, password_file=pw.txt, secretName: registry",
+        "密码错误，令牌已过期",
+        "undefined symbol: _ZN3c104cuda9SetDeviceEi3RK2at6TensorE",
+        "commit 3f786850e387550fdab836ed7e6dc881de23001b",
+    ],
+)
+def test_what_only_looks_secret_stays(text):
+    assert redact(text) == text
+
+
+@pytest.mark.parametrize(
+    ("line", "quote", "redacted"),
+    [
+        ('{"password": "x1", "error": "full"}', '"x1", "error": "full"}', '"§", "error": "full"}'),
+        ("Error: token=abcdef here", "Error: token=abc", "Error: token=§"),
+        ("token=abcdef: Error", "def: Error", "§ Error"),
+        (json.dumps('密码: "a b"\t失败'), 'b" 失败', '§" 失败'),
+        ("pwd=\x1b[1mab\x1b[0mcd failed", "abcd failed", "§ failed"),
+        ("CANN version 10.0.1.1 is bad", "10.0.1.1 is bad", "10.0.1.1 is bad"),
+        ("password=abcd", "abcdef was wrapped", "§ was wrapped"),
+    ],
+)
+def test_a_quote_loses_what_its_whole_line_loses(line, quote, redacted):
+    assert redacted_quote(line, quote) == redacted.replace("§", "<secret>")
+
+
+PIECES = [
+    *("password", "token", "--pwd", "key", "密码", "a1B2", "x", "10.1.2.3", "a@b.org", "/home/a"),
+    *"=:\"' \n\\,;<>[]{}|-",
+    *("\\n", "\x1b[0m", "://", "@", "</", "Bearer ", "mysql -p", " is ", "\\u5bc6"),
+]
+
+
+@given(st.lists(st.sampled_from(PIECES), max_size=14).map("".join))
+def test_redaction_keeps_line_numbers_and_is_final(text):
+    redacted = redact(text)
+
+    assert redacted.count("\n") == text.count("\n")
+    assert redact(redacted) == redacted
