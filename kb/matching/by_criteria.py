@@ -7,7 +7,7 @@ from kb.signatures.clauses import Specificity
 from kb.signatures.folding import fold
 from kb.signatures.log import Log
 from kb.signatures.messages import MAX_QUOTE, Message, Severity, quote
-from kb.signatures.phrases import find_phrase
+from kb.signatures.phrases import Place, locate_phrase
 from kb.signatures.profile import Phrase, Profile
 
 _MAX_SIGHTINGS = 6
@@ -18,17 +18,25 @@ class PhraseFinder:
 
     def __init__(self, log: Log) -> None:
         self.log = log
-        self._found: dict[str, int | None] = {}
+        self._found: dict[str, Place | None] = {}
 
-    def line_of(self, phrase: Phrase) -> int | None:
+    def place_of(self, phrase: Phrase) -> Place | None:
         if phrase.text not in self._found:
-            self._found[phrase.text] = find_phrase(self.log, phrase.text, phrase.pieces)
+            self._found[phrase.text] = locate_phrase(self.log, phrase.text, phrase.pieces)
         return self._found[phrase.text]
 
     def has(self, phrase: Phrase) -> bool:
-        return self.line_of(phrase) is not None
+        return self.place_of(phrase) is not None
+
+    def only_quotes(self, phrase: Phrase) -> bool:
+        place = self.place_of(phrase)
+        return place is not None and place.is_quoted and not phrase.may_be_quoted
+
+    def says(self, phrase: Phrase) -> bool:
+        return self.has(phrase) and not self.only_quotes(phrase)
 
     def rules_out(self, profile: Profile) -> bool:
+        """A veto counts in a payload too: a request's settings may be what tells cases apart."""
         return any(map(self.has, profile.criteria.vetoes))
 
     def veto(self, profile: Profile) -> Sighting | None:
@@ -39,9 +47,9 @@ class PhraseFinder:
         return not self.lacks(profile) and not self.rules_out(profile)
 
     def lacks(self, profile: Profile) -> list[str]:
-        missing = [each.text for each in profile.criteria.required if not self.has(each)]
+        missing = [each.text for each in profile.criteria.required if not self.says(each)]
         choices = profile.criteria.choices
-        if choices and not any(map(self.has, choices)):
+        if choices and not any(map(self.says, choices)):
             missing.append(choices[0].text)
         return missing
 
@@ -49,8 +57,18 @@ class PhraseFinder:
 def claim_by_criteria(case_id: int, profile: Profile, finder: PhraseFinder) -> Claim | None:
     """A claim if the criteria are met, or their most telling phrase is there without the rest."""
     required, choices = profile.criteria.required, profile.criteria.choices
-    found = [each for each in required if finder.has(each)]
-    chosen = sorted(filter(finder.has, choices), key=_detail, reverse=True)
+    claim = _claim(case_id, profile, finder)
+    quoted = [each for each in (*required, *choices) if finder.only_quotes(each)]
+    if claim is None and quoted:
+        sightings = (_sighting(finder, quoted[0]),)
+        return Claim(case_id, profile, finder.log, 0, sightings, 0, is_only_quoted=True)
+    return claim
+
+
+def _claim(case_id: int, profile: Profile, finder: PhraseFinder) -> Claim | None:
+    required, choices = profile.criteria.required, profile.criteria.choices
+    found = [each for each in required if finder.says(each)]
+    chosen = sorted(filter(finder.says, choices), key=_detail, reverse=True)
     telling = [each for each in found + chosen if not each.is_wrapper]
     if not found and not chosen:
         return None
@@ -96,8 +114,9 @@ def _most_decisive_first(sighting: Sighting) -> tuple[bool, bool, bool, int]:
 
 
 def _sighting(finder: PhraseFinder, phrase: Phrase) -> Sighting:
-    log, index = finder.log, finder.line_of(phrase)
-    assert index is not None
+    log, place = finder.log, finder.place_of(phrase)
+    assert place is not None
+    index = place.line
     words = " ".join(phrase.pieces).split()
     messages = log.messages_on(index) or [Message(index, log.line(index), Severity.QUIET)]
 
@@ -110,5 +129,5 @@ def _sighting(finder: PhraseFinder, phrase: Phrase) -> Sighting:
         return Sighting(message, message.quote)
     # The phrase lies far into a long message, or across the pieces of a line.
     text = message.text if fitness(message)[0] == len(words) else log.line(index)
-    place = re.search(r"\W{0,4}".join(map(re.escape, words[:3])), text, re.IGNORECASE)
-    return Sighting(message, quote(text, place.start() if place else None))
+    found = re.search(r"\W{0,4}".join(map(re.escape, words[:3])), text, re.IGNORECASE)
+    return Sighting(message, quote(text, found.start() if found else None))

@@ -39,6 +39,7 @@ class Claim:
     missing: tuple[str, ...] = ()
     likeness: Likeness | None = None  # None where it rests on the curator's phrases
     has_only_wrappers: bool = False
+    is_only_quoted: bool = False
     veto: Sighting | None = None  # the line with one of its `none` phrases
 
     @property
@@ -47,7 +48,8 @@ class Claim:
 
     @property
     def meets_criteria(self) -> bool:
-        return self.is_by_criteria and not self.missing and not self.has_only_wrappers
+        is_wanting = self.missing or self.has_only_wrappers or self.is_only_quoted
+        return self.is_by_criteria and not is_wanting
 
     @property
     def message(self) -> Message:

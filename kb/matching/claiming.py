@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
+from functools import cache, partial
 
 from kb.matching.by_criteria import PhraseFinder, claim_by_criteria
 from kb.matching.by_examples import claim_by_examples
@@ -42,12 +43,13 @@ def claims_on(
 
 
 def _claims(log: Log, candidates: Sequence[Candidate], cause: Message | None) -> Iterator[Claim]:
-    finder, pool = PhraseFinder(log), ClausePool(log)
+    finder, pools = PhraseFinder(log), cache(partial(ClausePool, log))
     for candidate in candidates:
         case_id, profile = candidate.case_id, candidate.profile
         by_criteria = claim_by_criteria(case_id, profile, finder) if profile.has_criteria else None
         by_examples = None
         if candidate.leads and not (by_criteria and by_criteria.meets_criteria):
+            pool = pools(reads_payloads=any(each.is_quoted for each in profile.expected[:1]))
             pool.follow(candidate.leads)
             by_examples = claim_by_examples(case_id, profile, pool, cause)
             if by_examples and profile.has_criteria:

@@ -7,17 +7,17 @@ from heapq import nlargest
 from itertools import islice, pairwise
 
 from kb.signatures import formats
-from kb.signatures.clauses import Clause, Specificity
+from kb.signatures.clauses import Clause, Specificity, read_clauses
 from kb.signatures.expectations import Expected
 from kb.signatures.log import Log
 from kb.signatures.messages import Message, Severity
+from kb.signatures.payloads import own_words
 from kb.signatures.terms import STOCK
 
 _LOOKUP_STEMS = 4
 _LARGE_LOG = 50_000  # bytes
 _LEADS_WEIGHED = 14
 _LEADS_FOLLOWED = 3
-_MAX_RIVALS = 60  # clauses compared with one expected clause
 
 
 @dataclass(frozen=True)
@@ -48,8 +48,9 @@ class Comparison:
 class ClausePool:
     """The clauses of a log that expected clauses are looked up in."""
 
-    def __init__(self, log: Log) -> None:
+    def __init__(self, log: Log, *, reads_payloads: bool = False) -> None:
         self.log = log
+        self._reads_payloads = reads_payloads
         self._by_stem: defaultdict[str, list[int]] = defaultdict(list)
         self._clauses: list[tuple[Message, Clause]] = []
         self._known: set[frozenset[str]] = set()
@@ -85,7 +86,7 @@ class ClausePool:
         if sum(map(weights.__getitem__, present)) < 0.3 * total:
             return None
         heaviest = nlargest(_LOOKUP_STEMS, sorted(present), key=weights.__getitem__)
-        rivals = {place for stem in heaviest for place in self._by_stem[stem][:_MAX_RIVALS]}
+        rivals = {place for stem in heaviest for place in self._by_stem[stem]}
 
         def overlap(place: int) -> tuple[float, int]:
             shared = present & self._clauses[place][1].stems
@@ -109,13 +110,22 @@ class ClausePool:
             self._counts[lead] = self.log.folded.count(b" %b " % lead)
         return self._counts[lead]
 
+    def _clauses_of(self, message: Message) -> list[Clause]:
+        spans = [] if self._reads_payloads else self.log.payloads(message.index)
+        if not spans:
+            return message.clauses
+        messages = self.log.messages_on(message.index)
+        texts = own_words(messages, self.log.line(message.index), spans)
+        own = next(text for each, text in zip(messages, texts, strict=True) if each is message)
+        return read_clauses(own.strip())
+
     def _add(self, messages: Iterable[Message]) -> None:
         for message in messages:
             if message.severity is Severity.STACK and (
                 not self._reads_stack or formats.LISTING.match(self.log.line(message.index))
             ):
                 continue
-            for clause in message.clauses:
+            for clause in self._clauses_of(message):
                 if (
                     clause.specificity is not Specificity.WRAPPER
                     and clause.words not in self._known

@@ -95,6 +95,8 @@ def _vetoes(claim: Claim, ruled_out: Collection[int]) -> list[Reason]:
 def _own_reasons(claim: Claim, taken: Sequence[Message]) -> list[Reason]:
     likeness = claim.likeness
     if likeness is None:
+        if claim.is_only_quoted:
+            return [Reason.ONLY_QUOTED]
         if claim.missing:
             return [Reason.PHRASE_MISSING]
         return [Reason.WRAPPERS_ONLY if claim.has_only_wrappers else Reason.PHRASES_FOUND]

@@ -40,6 +40,7 @@ class Expected:
     importance: float  # 1 for the clause that title and symptom point to
     is_specific: bool
     is_aside: bool  # a warning or a frame beside the error, which alone is not this failure
+    is_quoted: bool  # the example has it in a payload, so a log may too
     message: int  # equal for the clauses of one message
 
 
@@ -48,6 +49,7 @@ class _Scored(NamedTuple):
     score: float  # how likely it is the one that the case is about
     is_aside: bool
     message: int
+    is_quoted: bool = False
 
 
 def expectations(examples: Sequence[Log], emphasis: Emphasis) -> list[Expected]:
@@ -91,7 +93,7 @@ def _scored_clauses(log: Log, emphasis: Emphasis, numbers: Iterator[int]) -> Ite
     for message in [*log.complaints, *_unmarked(log, emphasis, cause)]:
         is_aside = cause is not None and message.severity in (Severity.WARNING, Severity.STACK)
         telling = [each for each in message.clauses if each.specificity is not Specificity.WRAPPER]
-        number = next(numbers)
+        number, is_quoted = next(numbers), bool(log.payloads(message.index))
         for position, clause in enumerate(telling):
             score = _named_weight(clause, emphasis) + 0.1
             if message is cause and not message.is_crash:  # there the stack is what tells
@@ -99,7 +101,7 @@ def _scored_clauses(log: Log, emphasis: Emphasis, numbers: Iterator[int]) -> Ite
             elif cause and message.severity <= Severity.WARNING:
                 score /= 2
             factor = _SPECIFICITY_FACTOR[min(clause.specificity, message.specificity)]
-            yield _Scored(clause, score * factor, is_aside, number)
+            yield _Scored(clause, score * factor, is_aside, number, is_quoted)
 
 
 def _unmarked(log: Log, emphasis: Emphasis, cause: Message | None) -> Iterator[Message]:
@@ -165,6 +167,7 @@ def _expected(
         importance=round(importance, 2),
         is_specific=is_specific,
         is_aside=scored.is_aside,
+        is_quoted=scored.is_quoted,
         message=scored.message,
     )
 

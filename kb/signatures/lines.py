@@ -2,8 +2,8 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterator
-from itertools import chain, compress, count, repeat
+from collections.abc import Iterator, Sequence
+from itertools import chain, compress, count, pairwise, repeat
 from unicodedata import normalize
 
 from kb.signatures.formats import NEW_RECORD, RECORD_BREAK
@@ -140,3 +140,14 @@ def _parts(line: str) -> list[str]:
         for start in range(0, max(1, len(record) - _OVERLAP), _WINDOW - _OVERLAP)
         if (window := record[start : start + _WINDOW]).strip()
     ]
+
+
+def stitch(parts: Sequence[str]) -> tuple[str, list[int]]:
+    """The parts of one line as one text, without the windows' overlaps, and where each starts."""
+    pieces, starts, length = [parts[0]], [0], len(parts[0])
+    for before, part in pairwise(parts):
+        is_window = len(part) > _OVERLAP and before.endswith(part[:_OVERLAP])
+        pieces.append(part[_OVERLAP:] if is_window else f"\n{part}")
+        length += len(pieces[-1])
+        starts.append(length - len(part))
+    return "".join(pieces), starts

@@ -1,7 +1,7 @@
 """A log, read once for both the extractor and the matcher."""
 
 from array import array
-from bisect import bisect_right
+from bisect import bisect_left, bisect_right
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass, field
@@ -14,6 +14,7 @@ from kb.signatures.clauses import Specificity
 from kb.signatures.folding import fold, shape
 from kb.signatures.lines import read_lines
 from kb.signatures.messages import Message, Severity, read_messages
+from kb.signatures.payloads import Span, find_payloads, quieten
 from kb.signatures.screening import telling_of_failure, thin_out
 
 _MAX_PLACES = 64  # repeats of a line that are searched for ranks and times
@@ -35,6 +36,7 @@ class Log:
         self._numbers = array("I")
         self._starts, self._folded_starts = array("I", [0]), array("I", [0])
         self._read: dict[int, list[Message]] = {}
+        self._payloads: dict[int, list[Span]] = {}
         texts, folded = [], []
         noted: dict[bytes, Repeats] = {}
         for numbers, lines in read_lines(text):
@@ -50,7 +52,7 @@ class Log:
             _extend(self._folded_starts, (len(line) - 1 for line in batch.split(b"\n")))
         self._text = "\n".join(texts)
         self.folded = b"".join([*folded, b" "])
-        self._repeats = {noted[each].indexes[0]: noted[each] for each in thin_out(noted)}
+        self._repeats = {self._first_own(noted[each]): noted[each] for each in thin_out(noted)}
 
     def __len__(self) -> int:
         return len(self._numbers)
@@ -80,7 +82,24 @@ class Log:
             self._read[index] = list(
                 read_messages(index, self.line(index), follows_frame=self.follows_frame(index))
             )
+            if spans := self.payloads(index):
+                quieten(self._read[index], self.line(index), spans)
         return self._read[index]
+
+    def parts_of(self, index: int) -> range:
+        """The lines that were one with it in the text as it was sent."""
+        number = self._numbers[index]
+        return range(bisect_left(self._numbers, number), bisect_right(self._numbers, number))
+
+    def payloads(self, index: int) -> list[Span]:
+        """The stretches of a line that it only passes on, such as a request's prompt."""
+        parts = self.parts_of(index)
+        if len(parts) == 1:
+            return find_payloads([self.line(index)])[0]
+        if index not in self._payloads:
+            found = find_payloads([self.line(each) for each in parts])
+            self._payloads.update(zip(parts, found, strict=True))
+        return self._payloads[index]
 
     @cached_property
     def complaints(self) -> list[Message]:
@@ -105,6 +124,12 @@ class Log:
             for each in messages
             if each.severity <= Severity.QUIET and formats.BLANKET_ERROR.search(each.prefix)
         ]
+
+    def _first_own(self, repeats: Repeats) -> int:
+        """A prompt may quote the very line that is printed later."""
+        first, *others = repeats.indexes
+        own = (each for each in repeats.indexes if not self.payloads(each))
+        return next(own, first) if others else first
 
     def _promote_message_after(self, index: int, position: int) -> None:
         for message in self._following(index, position):

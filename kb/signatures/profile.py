@@ -9,12 +9,12 @@ from kb.signatures.codes import find_codes, is_umbrella
 from kb.signatures.emphasis import Emphasis
 from kb.signatures.expectations import Expected, expectations
 from kb.signatures.log import Log
-from kb.signatures.phrases import Pieces, parse_phrase
+from kb.signatures.phrases import Pieces, locate_phrase, parse_phrase
 from kb.signatures.terms import FILLER, STOCK, Term, read_terms
 
 # Raise it whenever the same case would give another profile or other keys: both are then
 # rebuilt at start-up.
-EXTRACTOR_VERSION = 4
+EXTRACTOR_VERSION = 5
 
 _USUAL_EXIT_CODES = {"0", "1", "2", "255"}
 _EMPTY_WORDS = {
@@ -35,6 +35,7 @@ class Phrase:
     pieces: Pieces
     is_wrapper: bool
     weight: float  # how much it says; a name counts for more than several words
+    may_be_quoted: bool  # the case's own example has it only in a payload
 
 
 @dataclass(frozen=True)
@@ -88,7 +89,9 @@ def build_profile(
     named = [code for code in emphasis.codes if code in emphasis.title_codes or code in printed]
     return Profile(
         expected=expectations(examples, emphasis),
-        criteria=Criteria(*(_phrases(signature.get(part, ())) for part in ("all", "any", "none"))),
+        criteria=Criteria(
+            *(_phrases(signature.get(part, ()), examples) for part in ("all", "any", "none"))
+        ),
         named_codes=[code for code in named if examples and not is_umbrella(code)],
         title_stems=Emphasis(titles[:1], []).title_stems if examples else [],
         codes=list(dict.fromkeys([*emphasis.codes, *find_codes("\n".join(phrases)), *printed]))[
@@ -97,14 +100,17 @@ def build_profile(
     )
 
 
-def _phrases(texts: Sequence[str]) -> list[Phrase]:
+def _phrases(texts: Sequence[str], examples: Sequence[Log]) -> list[Phrase]:
     phrases = []
     for text in filter(parse_phrase, texts):
         read = [read_terms(part) for part in split_clauses(text)]
         terms = [term for each, _ in read for term in unwrapped(each) if term.weight > FILLER]
         numbers = {number for _, each in read for number in each}
         weight = sum(term.weight**2 for term in terms) + len(numbers) + len(text) / 100
-        phrases.append(Phrase(text, parse_phrase(text), _is_wrapper(terms, numbers), weight))
+        pieces = parse_phrase(text)
+        places = filter(None, (locate_phrase(log, text, pieces) for log in examples))
+        is_quoted = any(place.is_quoted for place in places)
+        phrases.append(Phrase(text, pieces, _is_wrapper(terms, numbers), weight, is_quoted))
     return phrases
 
 
