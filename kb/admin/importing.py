@@ -21,18 +21,22 @@ from django.template.defaultfilters import filesizeformat
 from django.template.loader import render_to_string
 from django.utils.translation import gettext as _
 
-from kb.admin.differences import differences
+from kb.admin.differences import Difference, differences
 from kb.admin.pages import author, page, report_answered, require
 from kb.curation.editing import PUBLISH
-from kb.exchange.importing import Import, Progress, StalePreviewError
+from kb.exchange.bundles import listed
+from kb.exchange.importing import Change, Choice, Choices, Import, Progress, StalePreviewError
 from kb.exchange.problems import CaseFileError
+from kb.exchange.reading import read_file
 
 logger = logging.getLogger(__name__)
 
 _SALT = "kb.admin.importing"
-_MAX_SHOWN = 100  # of the updated cases, of the new ones and of the warnings
+_MAX_SHOWN = 100  # of the conflicts, of the updated cases, of the new ones and of the warnings
 _MAX_DETAILED = 20  # new cases whose fields are shown
 _STEPS = "<!-- steps -->"
+_ROW = "choice:"  # and a slug, as a field's name
+_CHOICES = frozenset(Choice)
 
 Uploads = list[tuple[str, bytes]]
 
@@ -91,28 +95,47 @@ def _stream(request: HttpRequest, frame: str, uploads: Uploads) -> Iterator[str]
 
 
 def _work(request: HttpRequest, uploads: Uploads, plan: str | None) -> Iterator[str]:
-    # Imported late: every command loads the admin, and openpyxl is slow to load.
-    from kb.exchange.reading import read_file
-
     files = [read_file(name, data) for name, data in uploads]
     notice = ""
     if plan is not None:
-        job = Import(files)
+        job = Import(files, _choices(request), author=author(request))
         try:
-            yield from _bars(job.apply(author=author(request), plan=plan))
+            yield from _bars(job.apply(plan=plan))
         except StalePreviewError:
+            if job.is_in_place:  # a double click or a reload
+                yield _done(request, job, is_repeated=True)
+                return
             notice = _("Cases have changed since the preview, so nothing was saved. Look again.")
         except DatabaseError as error:
             # The page has begun, so no middleware can answer in its place.
             logger.error("An import was not saved: %s", type(error).__name__)
             notice = _("The database was busy or failed, so nothing was saved. Try again.")
         else:
-            report_answered(request)
-            yield _part(request, "done", job=job, notes=list(messages.get_messages(request)))
+            yield _done(request, job)
             return
-    job = Import(files)
+    job = Import(files, author=author(request))
     yield from _bars(job.preview())
     yield _preview(request, job, uploads, notice)
+
+
+def _choices(request: HttpRequest) -> Choices:
+    chosen = {
+        name: Choice(value) for name, value in request.POST.dict().items() if value in _CHOICES
+    }
+    by_slug = {
+        name.removeprefix(_ROW): each for name, each in chosen.items() if name.startswith(_ROW)
+    }
+    return Choices(by_slug, chosen.get("other_conflicts", Choice.SKIP))
+
+
+def _done(request: HttpRequest, job: Import, *, is_repeated: bool = False) -> str:
+    report_answered(request)
+    slugs = [each.after.slug for each in job.left_out]
+    if is_repeated:  # a conflict that was merged the first time has nothing left to give
+        slugs = [slug for slug in slugs if job.choices.by_slug.get(slug) != Choice.MERGE]
+    left_out = listed(slugs)
+    notes = list(messages.get_messages(request))
+    return _part(request, "done", job=job, notes=notes, left_out=left_out, is_repeated=is_repeated)
 
 
 def _bars(steps: Generator[Progress, None, None]) -> Iterator[str]:
@@ -134,7 +157,10 @@ def _preview(request: HttpRequest, job: Import, uploads: Uploads, notice: str) -
         job=job,
         notice=notice,
         names=[name for name, _data in uploads],
-        files=_carry(uploads) if job.changes else "",
+        files=_carry(uploads) if job.proposals else "",
+        skipped=[slug for slug, each in _choices(request).by_slug.items() if each == Choice.SKIP],
+        conflicts=[_conflict(each) for each in job.conflicts[:_MAX_SHOWN]],
+        more_conflicts=len(job.conflicts[_MAX_SHOWN:]),
         warnings=job.warnings[:_MAX_SHOWN],
         updated=[(each.after, differences(each.before, each.after)) for each in updated],
         added=[
@@ -145,6 +171,13 @@ def _preview(request: HttpRequest, job: Import, uploads: Uploads, notice: str) -
         more_updated=job.updated - len(updated),
         more_added=job.added - len(added),
     )
+
+
+def _conflict(change: Change) -> tuple[Change, list[Difference], list[Difference]]:
+    """With what the whole record would change, and what its own edits would."""
+    merged = change.conflict and change.conflict.merged
+    whole = differences(change.before, change.after) if change.before else []
+    return change, whole, differences(change.before, merged) if merged else []
 
 
 def _part(request: HttpRequest, name: str, **context: Any) -> str:

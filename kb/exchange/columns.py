@@ -14,7 +14,7 @@ from django.utils import translation
 from kb.exchange.json_files import dump_json, load_json
 from kb.exchange.problems import FieldPath
 from kb.models.case import TRANSLATED_FIELDS, Case
-from kb.records import RECORD_FIELDS, notation
+from kb.records import EXPORT_MARKS, RECORD_FIELDS, notation
 from kb.versions.components import canonical_component, components
 
 SIGNATURE_PARTS = ("all", "any", "none")
@@ -197,7 +197,7 @@ def _labels(labels: dict[str, Any]) -> dict[str, str]:
 @cache
 def _field_names() -> dict[str, str]:
     fields = (each for each in Case._meta.fields if each.name in RECORD_FIELDS)
-    return _labels({each.name: each.verbose_name for each in fields})
+    return _labels({each.name: each.verbose_name for each in fields}) | _spellings(EXPORT_MARKS)
 
 
 @cache

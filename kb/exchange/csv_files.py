@@ -9,7 +9,8 @@ from itertools import islice
 
 from django.utils.translation import gettext as _
 
-from kb.exchange.problems import CaseFileError, FileRecord
+from kb.exchange.bundles import listed
+from kb.exchange.problems import CaseFile, CaseFileError
 from kb.exchange.tables import (
     HEADER_ROWS,
     MAX_COLUMNS,
@@ -26,15 +27,22 @@ _FORMULA = re.compile(r"'*[=+\-@＝＋－＠]")
 csv.field_size_limit(2**31 - 1)  # the default is less than an example log may be
 
 
-def read_csv(name: str, text: str) -> list[FileRecord]:
+def read_csv(name: str, text: str) -> CaseFile:
     if not text.strip():
-        return []
+        return CaseFile([])
     # The header is known words, so it settles the separator where a guess from counts could not.
     separator = max(_SEPARATORS, key=lambda each: _columns_named(name, text, each))
     rows = list(_rows(name, text, separator))
     if not (header := find_header(rows)):
         raise no_header(name)
-    return read_table(name, rows, header)
+    records = read_table(name, rows, header)
+    if short := [each.position for each in records if each.absent]:
+        message = _(
+            "%(file)s: %(rows)s: fewer cells than the header has. The fields of the missing cells "
+            "stay as they are."
+        )
+        return CaseFile(records, [message % {"file": name, "rows": listed(short)}])
+    return CaseFile(records)
 
 
 def _columns_named(name: str, text: str, separator: str) -> int:
@@ -57,7 +65,7 @@ def _rows(name: str, text: str, separator: str) -> Iterator[Row]:
                 raise CaseFileError(
                     message % {"file": name, "number": number, "limit": MAX_COLUMNS}
                 )
-            if not (row := Row(number, filled)).is_blank:
+            if not (row := Row(number, filled, len(cells))).is_blank:
                 yield row
     except csv.Error as error:
         message = _(

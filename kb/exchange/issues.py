@@ -1,6 +1,7 @@
-"""The issues that `gh issue list --json` prints, as drafts."""
+"""The issues that `gh issue list --json` and `gh api` print, as drafts."""
 
 import re
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from typing import Any
 
@@ -8,36 +9,86 @@ from django.utils.text import slugify
 from django.utils.translation import gettext as _
 
 from kb.curation.drafts import draft_from_text, versions_in
-from kb.exchange.problems import CaseFileError, FileRecord
+from kb.exchange.bundles import listed
+from kb.exchange.problems import CaseFile, CaseFileError, FileRecord
 from kb.logs.redaction import redact
 from kb.markup import is_too_intricate
 
 _MAX_THREAD = 500_000
 _MAX_SYMPTOM = 2000
 # https://github.com/owner/repository/issues/12
-_ADDRESS = re.compile(r"https?://[^\s/]{1,253}/(\S{1,200})/(?:issues|pull)/(\d{1,12})/?")
-_OPENING = re.compile(r"```|~~~|<details|<!--")  # ```text
+_ADDRESS = re.compile(r"https?://[^\s/]{1,253}/(\S{1,200})/(issues|pulls?)/([0-9A-Z]{1,12})/?")
+# https://api.github.com/repos/…, https://git.example.org/api/v3/repos/…
+_API = re.compile(r"(?<=://)api\.([^/]+)/repos/|(?<=://)([^/]+)/api/v\d/repos/")
+_WRAPPERS = ("items", "data", "repository", "search", "issues", "issue", "nodes", "edges", "node")
+# Code within a line is kept. Tildes are a fence only on a line of their own: ~~~^^^ marks an error.
+_OPENING = re.compile(
+    r"(?P<code>(?<!`)(`++)[^`\n]{1,500}+\2(?!`))|(?<!`)(?P<ticks>`{3,}+)(?=[\w+-]{0,20} *$)"
+    r"|^[ >]{0,12}(?P<fence>`{3,}+|~{3,}+(?=[\w +-]{0,20}$))|<details|<!--",
+    re.MULTILINE,
+)
 _CLOSINGS = {"<details": "</details>", "<!--": "-->"}
+
+
+def issues_in(found: Iterable[tuple[int | None, Any]]) -> Iterator[tuple[int | None, Any]]:
+    """Takes them out of a search's answer, GraphQL's nodes and the pages of `--slurp`."""
+    for line, value in found:
+        if (inner := _unwrapped(value)) == [value]:
+            yield line, value
+        else:
+            yield from ((None, each) for each in inner)
+
+
+def _unwrapped(value: Any, depth: int = len(_WRAPPERS)) -> list[Any]:
+    if isinstance(value, list) and depth:
+        return [each for item in value for each in _unwrapped(item, depth - 1)]
+    if isinstance(value, dict) and depth and value.keys().isdisjoint(("title", "slug", "number")):
+        for key in _WRAPPERS:
+            if isinstance(value.get(key), list | dict):
+                return _unwrapped(value[key], depth - 1)
+    return [value]
+
+
+def without_pull_requests(name: str, records: Sequence[FileRecord]) -> CaseFile:
+    """GitHub's API lists them among the issues."""
+    kept, numbers = [], []
+    for record in records:
+        if record.is_mapping and {"message", "documentation_url"} <= record.data.keys():
+            message = _("%(file)s holds an error from GitHub: %(message)s")
+            raise CaseFileError(message % {"file": name, "message": _text(record.data, "message")})
+        address = _address(record.data) if is_issue(record) else None
+        if address and (address[2] != "issues" or record.data.get("pull_request")):
+            numbers.append(f"#{address[3]}")
+        else:
+            kept.append(record)
+    message = _("%(file)s: passed over, as pull requests (%(count)s): %(names)s.")
+    warning = message % {"file": name, "count": len(numbers), "names": listed(numbers)}
+    return CaseFile(kept, [warning] if numbers else [])
+
+
+def _address(issue: dict[str, Any]) -> re.Match[str] | None:
+    url = _text(issue, "html_url") or _text(issue, "url")
+    return _ADDRESS.fullmatch(_API.sub(r"\1\2/", url[:600], count=1))
 
 
 def is_issue(record: FileRecord) -> bool:
     return (
         record.is_mapping
         and "number" in record.data
-        and not {"body", "url"}.isdisjoint(record.data)
+        and not {"body", "url", "html_url"}.isdisjoint(record.data)
     )
 
 
 def issue_as_draft(record: FileRecord) -> FileRecord:
     issue = record.data
-    address = _ADDRESS.fullmatch(_text(issue, "url"))
+    address = _address(issue)
     if not address or "body" not in issue:
         message = _("%(place)s: %(field)s: an issue needs it. List issues with: %(command)s")
         command = "gh issue list --json number,title,body,comments,url,state"
         field = "body" if address else "url"
         raise CaseFileError(message % {"place": record.place, "field": field, "command": command})
     title, body = redact(_text(issue, "title")).strip()[:300], _text(issue, "body")
-    comments = issue["comments"] if isinstance(issue.get("comments"), list) else []
+    comments = [each for each in _unwrapped(issue.get("comments")) if isinstance(each, dict)]
     thread = "\n\n".join([body, *(_text(each, "body") for each in comments)])[:_MAX_THREAD]
     # Others answer with their own logs and versions, so the reporter's come first.
     draft = draft_from_text(body)
@@ -47,12 +98,12 @@ def issue_as_draft(record: FileRecord) -> FileRecord:
         draft["seen_on"] = [versions for versions in [versions_in(thread)] if versions]
     repository = slugify(re.sub(r"[/.]", "-", address[1]))[:100]
     draft |= {
-        "slug": f"{repository}-{address[2]}",
+        "slug": f"{repository}-{address[3].lower()}",
         "title": title or draft["title"],
         "language": draft_from_text(title)["language"] if title else draft["language"],
         "symptom": _prose(body),
         "logs": [log | {"source": address[0]} for log in draft.get("logs", [])],
-        "sources": [{"url": address[0], "title": f"{address[1]}#{address[2]}"}],
+        "sources": [{"url": address[0], "title": f"{address[1]}#{address[3]}"}],
     }
     return replace(record, data=draft, only_if_new=True)
 
@@ -66,11 +117,18 @@ def _text(holder: Any, name: str) -> str:
 def _prose(body: str) -> str:
     """The start of the reporter's own words, without logs and the template's comments."""
     kept, position = [], 0
+    closings = dict(_CLOSINGS)
     while opening := _OPENING.search(body, position):
-        kept.append(body[position : opening.start()])
-        closing = _CLOSINGS.get(opening[0], opening[0])
-        end = body.find(closing, opening.end())
-        position = len(body) if end < 0 else end + len(closing)
+        fence = opening["ticks"] or opening["fence"]
+        closing = fence or closings.get(opening[0])
+        end = body.find(closing, opening.end()) if closing else -1
+        if closing and (end >= 0 or opening["fence"]):
+            kept.append(body[position : opening.start()])
+            position = len(body) if end < 0 else end + len(closing)
+        else:
+            closings.pop(opening[0], None)  # what is never closed is text
+            kept.append(body[position : opening.end()])
+            position = opening.end()
     text = redact("".join([*kept, body[position:]])[: 5 * _MAX_SYMPTOM])
     text = re.sub(r"\n\s*\n", "\n\n", text).strip()
     if len(text) > _MAX_SYMPTOM:

@@ -10,13 +10,16 @@ from django.core.exceptions import ValidationError
 from django.utils.translation import gettext as _
 
 from kb.exchange.columns import column_named
-from kb.exchange.markdown_sections import Runbook, read_runbooks
+from kb.exchange.markdown_sections import Runbook, code_in, read_runbooks
 from kb.exchange.problems import CaseFile, CaseFileError, FileRecord, shown
 from kb.exchange.yaml_files import dump_yaml, read_yaml
 from kb.models.case import PROSE_FIELDS, Case
 from kb.records import EXPORT_MARKS, RECORD_FIELDS
+from kb.records.fields import MAX_PROSE_LENGTH
+from kb.signatures import extract_signature
 
 MAX_BODY_LENGTH = 1_000_000
+_MAX_EXAMPLES = 20
 
 _OPENING = re.compile(r"\s*+---[ \t]*\n(?=\s*+(?:#.*\n\s*+)*+(?:[^\n:#]{1,60}:\s|\{|---))")
 _CLOSING = re.compile(r"^(?:---|\.\.\.)[ \t]*$", re.MULTILINE)
@@ -111,6 +114,10 @@ def _record(fields: Mapping[str, Any], book: Runbook, stem: str) -> dict[str, An
     is_translated = "translations" in record or any(path[1:] for path in book.prose)
     if is_chinese and not is_translated:
         record.setdefault("language", "zh-hans")
+    # Only an example makes a case match a log.
+    quoted = code_in(book.own_symptom[:MAX_PROSE_LENGTH]) if "logs" not in record else []
+    if logs := [each for each in quoted[:_MAX_EXAMPLES] if extract_signature(each).fingerprint]:
+        record["logs"] = logs
     for path, text in book.prose.items():
         holder = record
         for key in path[:-1] if path[1:2] != (record.get("language", "en"),) else ():

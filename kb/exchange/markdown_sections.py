@@ -61,6 +61,7 @@ class Runbook:
     title: str = ""
     prose: dict[FieldPath, str] = field(default_factory=dict)
     has_sections: bool = False
+    own_symptom: str = ""  # without the other sections, which may quote quite other errors
 
 
 def read_runbooks(text: str, *, title: str) -> list[Runbook]:
@@ -84,7 +85,8 @@ def _headings(text: str, lines: Sequence[str]) -> Iterator[_Heading]:
         if token.level or not token.map:
             continue
         if token.type == "heading_open":
-            found.append(_Heading(int(token.tag[1]), inline.content, *token.map[:2]))
+            start, end = token.map
+            found.append(_Heading(int(token.tag[1]), inline.content, start, end))
         elif token.type == "paragraph_open":
             for number in range(*token.map):
                 if (label := _LABEL.match(lines[number])) and _meaning(name := label[0])[0]:
@@ -171,7 +173,10 @@ def _runbook(
     opened: set[FieldPath] = set()
     current: FieldPath = ("symptom",)
     skipped = set(range(title.start, title.end)) if title else set()
+    others = {each.start for each, path, _is_telling in named if not path and each != title}
+    own_symptom, is_own = [], True
     for number in span:
+        is_own = number in openings or (is_own and number not in others)
         if number in openings:
             heading, current, is_telling = openings[number]
             kept = parts.setdefault(current, [])
@@ -181,7 +186,20 @@ def _runbook(
                 skipped.update(range(heading.start, heading.end))
                 kept += [heading.rest] if heading.rest else []
             opened.add(current)
-        if number not in skipped and (lines[number].strip() or current in parts):
-            parts.setdefault(current, []).append(lines[number])
+        line = lines[number]
+        # The gap below a heading goes with it.
+        if not line.strip() and number - 1 in skipped and not any(parts.get(current, [])[-1:]):
+            skipped.add(number)
+        if number not in skipped and (line.strip() or current in parts):
+            parts.setdefault(current, []).append(line)
+            own_symptom += [line] if is_own and current == ("symptom",) else []
     prose = {path: "\n".join(kept).strip() for path, kept in parts.items()}
-    return Runbook(span.start + 1, _plain(title.text) if title else "", prose, bool(openings))
+    name = _plain(title.text) if title else ""
+    return Runbook(span.start + 1, name, prose, bool(openings), "\n".join(own_symptom))
+
+
+def code_in(text: str) -> list[str]:
+    """The blocks of code or, where there is none, the quotations of several words within lines."""
+    blocks = [each.content for each in _PARSER.parse(text) if each.type in ("fence", "code_block")]
+    spans = (each for each in re.findall(r"`([^`\n]{1,2000})`", text) if each.count(" ") > 2)
+    return [each.strip() for each in blocks or spans]

@@ -19,6 +19,7 @@ class FileRecord:
     data: Any
     # A sheet's columns may name parts of a field, and then the field's other parts stay.
     parts: Sequence[FieldPath] = ()
+    absent: Sequence[FieldPath] = ()  # the columns that a short row does not reach
     only_if_new: bool = False  # an issue imported again must not undo a curator's work on it
     stem: str = ""  # of a file that is one case; it gives the slug where the record has none
 
@@ -32,6 +33,17 @@ class FileRecord:
     @property
     def is_mapping(self) -> bool:
         return isinstance(self.data, dict)
+
+    def mark(self, name: str) -> str:
+        """One of `EXPORT_MARKS`, or nothing."""
+        return str(self.data.get(name) or "").strip()
+
+
+@dataclass(frozen=True)
+class CheckedRecord:
+    record: FileRecord
+    fields: dict[str, Any]
+    source: int = 0  # which of an import's files or folders it is in
 
 
 @dataclass(frozen=True)

@@ -7,7 +7,7 @@ from typing import Any
 from django.utils.translation import gettext as _
 from rest_framework.serializers import ValidationError
 
-from kb.exchange.problems import CaseFileError, FieldPath, FileRecord
+from kb.exchange.problems import CaseFileError, CheckedRecord, FieldPath, FileRecord
 from kb.models import Case
 from kb.records import RECORD_FIELDS, CaseRecord, apply_record, describe_errors
 
@@ -29,6 +29,39 @@ def checked_fields(record: FileRecord, schema: CaseRecord) -> dict[str, Any]:
         return dict(schema.run_validation(data))
     except ValidationError as error:
         raise CaseFileError(*sentences(record, error)) from error
+
+
+def applied(records: Sequence[CheckedRecord], case: Case) -> Case:
+    """A copy of the case with these records' fields."""
+    case = copy.copy(case)
+    for each in records:
+        fields = each.fields | _with_absent_cells(each, case)
+        try:
+            apply_fields(case, fields, each.record.parts)
+        except ValidationError as error:
+            raise CaseFileError(*sentences(each.record, error)) from error
+    return case
+
+
+def _with_absent_cells(checked: CheckedRecord, case: Case) -> dict[str, Any]:
+    """Several columns make up these lists, and a short row may reach only some of them."""
+    lists: dict[str, Any] = {
+        name: copy.deepcopy(checked.fields[name])
+        for name in ("logs", "seen_on")
+        if name in checked.fields and any(path[0] == name for path in checked.record.absent)
+    }
+    for path in (each for each in checked.record.absent if each[0] in lists):
+        match path:
+            case ("logs", number, part) if 0 <= (index := int(number) - 1) < len(case.logs):
+                if part == "text":
+                    lists["logs"].append(case.logs[index])
+                elif part in case.logs[index] and index < len(checked.fields["logs"]):
+                    lists["logs"][index][part] = case.logs[index][part]
+            case ("seen_on", component) if case.seen_on:
+                first = (lists["seen_on"] or [{}])[0]
+                kept = {name: each for name, each in case.seen_on[0].items() if name == component}
+                lists["seen_on"] = [first | kept, *case.seen_on[1:]]
+    return lists
 
 
 def apply_fields(case: Case, fields: Mapping[str, Any], parts: Sequence[FieldPath] = ()) -> Case:

@@ -13,7 +13,7 @@ from openpyxl.utils import get_column_letter
 from kb.exchange.columns import SIGNATURE_PARTS, Column, column_named
 from kb.exchange.problems import MAX_PROBLEMS, CaseFileError, FieldPath, FileRecord, shown
 from kb.models.case import TRANSLATED_FIELDS
-from kb.records import RECORD_FIELDS
+from kb.records import EXPORT_MARKS, RECORD_FIELDS
 
 CONTINUED = " (continued)"  # ends the header of a column that holds the rest of long cells
 MAX_COLUMNS = 2000
@@ -35,6 +35,7 @@ class Unreadable:
 class Row:
     number: int
     cells: Mapping[int, str | Unreadable]  # by column, from 1; none is empty
+    width: int = MAX_COLUMNS  # a row of CSV may end before the last column
 
     @property
     def is_blank(self) -> bool:
@@ -71,11 +72,20 @@ def read_table(name: str, rows: Sequence[Row], header: Row, sheet: str = "") -> 
     records: list[FileRecord] = []
     problems: list[str] = []
     for row in body:
+        absent = [column.path for column, indexes in layout.items() if indexes[0] > row.width]
         values, faults = _read_row(row, layout)
+        values = {path: value for path, value in values.items() if path not in absent}
         if not faults and not any(values.values()):
             continue
         position = ", ".join(filter(None, [sheet, _("row %s") % row.number]))
-        record = FileRecord(name, len(records) + 1, position, {}, parts)
+        record = FileRecord(
+            name,
+            len(records) + 1,
+            position,
+            {},
+            [each for each in parts if each not in absent] if absent else parts,
+            absent,
+        )
         records.append(replace(record, data=_nested(values)))
         problems += [f"{records[-1].place}: {fault}" for fault in faults]
         if len(problems) > MAX_PROBLEMS:
@@ -208,4 +218,8 @@ def _flattened(record: Mapping[str, Any]) -> Iterator[tuple[FieldPath, Any]]:
 def _column_order(path: FieldPath) -> tuple[int, str, int]:
     parts = ("text", "source", "environment", *TRANSLATED_FIELDS)
     middle = path[1].zfill(3) if path[1:] and path[0] != "signature" else ""
-    return RECORD_FIELDS.index(path[0]), middle, parts.index(path[2]) if path[2:] else 0
+    return (
+        (*RECORD_FIELDS, *EXPORT_MARKS).index(path[0]),
+        middle,
+        parts.index(path[2]) if path[2:] else 0,
+    )

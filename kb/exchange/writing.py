@@ -9,12 +9,12 @@ from django.db.models import QuerySet
 from kb.exchange.csv_files import dump_csv
 from kb.exchange.json_files import dump_json
 from kb.exchange.markdown_files import dump_markdown
+from kb.exchange.marks import exported_record
 from kb.exchange.tables import write_table
 from kb.exchange.xlsx_files import write_xlsx
 from kb.exchange.yaml_files import dump_yaml
 from kb.models import Case
 from kb.models.upkeep import BATCH_SIZE
-from kb.records import to_record
 
 
 def write_cases(cases: QuerySet[Case], stream: IO[bytes], file_format: str) -> None:
@@ -40,7 +40,7 @@ def _records(cases: QuerySet[Case]) -> Iterator[dict[str, Any]]:
     for start in range(0, len(ids), BATCH_SIZE):
         batch = ids[start : start + BATCH_SIZE]
         stored = Case.objects.in_bulk(batch)
-        yield from (to_record(stored[pk]) for pk in batch if pk in stored)
+        yield from (exported_record(stored[pk]) for pk in batch if pk in stored)
 
 
 def _json_lines(records: Iterable[dict[str, Any]]) -> Iterator[str]:

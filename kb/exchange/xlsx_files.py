@@ -3,7 +3,6 @@
 import io
 import re
 import warnings
-import zipfile
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from typing import IO, Any
@@ -12,11 +11,15 @@ import openpyxl
 from defusedxml.ElementTree import iterparse
 from django.utils.translation import gettext as _
 from openpyxl.cell import WriteOnlyCell
+from openpyxl.cell.text import Text
+from openpyxl.reader.excel import ExcelReader
 from openpyxl.styles import Alignment, Font
 from openpyxl.utils import get_column_letter
 from openpyxl.utils.cell import coordinate_to_tuple
 from openpyxl.utils.escape import unescape
+from openpyxl.xml.constants import SHARED_STRINGS
 
+from kb.exchange.bundles import open_zip
 from kb.exchange.problems import CaseFile, CaseFileError, FileRecord, shown
 from kb.exchange.tables import (
     CONTINUED,
@@ -31,22 +34,34 @@ from kb.exchange.tables import (
 MAX_CELL_LENGTH = 32_767  # Excel's limit, in UTF-16 units; openpyxl cuts a longer text silently
 _MAX_ROWS = 2**20  # Excel's limit
 _MAX_CELLS = 20_000_000
-_MAX_UNPACKED = 2**29
-_MAX_GROWTH = 100  # prose packs to a fifth, and rows of empty cells to a thirtieth
 
 _DECIMALS = re.compile(r"(?:#,##)?0\.(0{1,15})(?:_.)?")  # 0.00, and "0.00_ " in Chinese Excel
-# What XML cannot hold or would alter, and an underscore that would read as such an escape: _x001B_
-_ESCAPED = re.compile(r"[\x00-\x08\x0b-\x1f\ufffe\uffff]|_(?=x[0-9A-Fa-f]{4})")
+# What XML cannot hold or would alter, and an underscore that would read as an escape: _x001B_.
+# LibreOffice takes one with fewer digits too, as in PP-LCNet_x0_25.
+_ESCAPED = re.compile(r"[\x00-\x08\x0b-\x1f\ufffe\uffff]|_(?=x[0-9A-Fa-f]{4}|x[0-9A-Fa-f]{1,3}_)")
 _NARROW = ("language", "kind", "state", "component", "resolution_status")
+
+
+class _Reader(ExcelReader):
+    def read_strings(self) -> None:
+        """openpyxl's own drops every "x005F_", so an escaped `_x0041_` would end as A."""
+        for part in self.package.findall(SHARED_STRINGS):  # type: ignore[no-untyped-call]
+            with self.archive.open(part.PartName[1:]) as source:
+                for _event, element in iterparse(source):
+                    if element.tag.endswith("}si"):
+                        text: Any = Text.from_tree(element)
+                        self.shared_strings.append(text.content)
+                        element.clear()
 
 
 def read_xlsx(name: str, data: bytes) -> CaseFile:
     """Every visible sheet that has a header."""
     try:
-        _check_unpacked_size(name, data)
+        open_zip(name, data).close()
         with warnings.catch_warnings(action="ignore"):  # about styles and extensions
-            book = openpyxl.load_workbook(io.BytesIO(data), read_only=True, data_only=True)
-            sheets = [(each, list(_rows(name, each))) for each in book.worksheets]
+            reader = _Reader(io.BytesIO(data), read_only=True, data_only=True)
+            reader.read()
+            sheets = [(each, list(_rows(name, each))) for each in reader.wb.worksheets]
     except CaseFileError:
         raise
     except Exception as error:  # openpyxl passes on whatever a damaged part makes it trip over
@@ -71,18 +86,6 @@ def read_xlsx(name: str, data: bytes) -> CaseFile:
     if filled and len(skipped) == len(filled):
         raise no_header(name)
     return CaseFile(records, skipped)
-
-
-def _check_unpacked_size(name: str, data: bytes) -> None:
-    with zipfile.ZipFile(io.BytesIO(data)) as archive:
-        entries = archive.infolist()
-    # zipfile stops at the size that an entry declares, but only for these methods.
-    if {each.compress_type for each in entries} - {zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED}:
-        raise ValueError("unknown compression")
-    limit = min(_MAX_UNPACKED, _MAX_GROWTH * len(data) + 2**24)
-    if sum(each.file_size for each in entries) > limit:
-        message = _("%(file)s unpacks to more than %(limit)s MiB, too much for a file of its size.")
-        raise CaseFileError(message % {"file": name, "limit": limit // 2**20})
 
 
 def _rows(name: str, sheet: Any) -> Iterator[Row]:
@@ -136,7 +139,11 @@ def _typed(cell: Any) -> str | Unreadable:
     if cell.data_type == "e":
         return Unreadable(_("It holds the error %s.") % shown(str(value)))
     if isinstance(value, str):
-        return unescape(value)
+        if "\0" in (text := unescape(value)):
+            return Unreadable(
+                _("LibreOffice has replaced a text such as _x0_ in it. Start from a new export.")
+            )
+        return text
     if isinstance(value, bool):
         return str(value).upper()
     if isinstance(value, int | float) and abs(value) < 10**15:  # past this, digits are lost

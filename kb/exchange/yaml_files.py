@@ -120,6 +120,7 @@ class _Dumper(yaml.SafeDumper):
 
 
 _Dumper.add_representer(str, _Dumper.represent_str)
+_Dumper.add_multi_representer(str, lambda dumper, choice: dumper.represent_str(str(choice)))
 
 
 def dump_yaml(value: Mapping[str, Any] | Sequence[Any]) -> str:

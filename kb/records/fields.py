@@ -4,12 +4,14 @@ import re
 from collections.abc import Callable, Mapping
 from typing import Any
 
+from django.core.exceptions import ValidationError as DjangoValidationError
 from django.utils.translation import gettext as _
 from drf_spectacular.utils import extend_schema_field
 from rest_framework import serializers
 from rest_framework.validators import ProhibitSurrogateCharactersValidator
 
 from kb.markup import MAX_MARKS, MAX_NESTING, is_too_intricate
+from kb.records.dates import refuse_date
 from kb.signatures.phrases import parse_phrase
 from kb.versions.components import canonical_component
 from kb.versions.ranges import VersionError
@@ -150,10 +152,13 @@ class Versions(serializers.Field):  # type: ignore[type-arg]
             raise serializers.ValidationError({component: [message]})
         try:
             version: str = Line(max_length=100).run_validation(value)
+            refuse_date(version)
             if self.check:
                 self.check(component, version)
         except serializers.ValidationError as error:
             raise serializers.ValidationError({component: error.detail}) from error
+        except DjangoValidationError as error:
+            raise serializers.ValidationError({component: error.messages}) from error
         except VersionError as error:
             reason = _(error.sentence) % error.values
             raise serializers.ValidationError({component: [reason]}) from error

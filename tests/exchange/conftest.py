@@ -43,7 +43,7 @@ class Commands:
         return str(raised.value)
 
     def export(self, file_format):
-        path = self.folder / f"export.{file_format}"
+        path = self.folder / f"export.{file_format.replace('markdown', 'zip')}"
         self.run("export_cases", "--output", str(path))
         return path.read_bytes()
 

@@ -152,3 +152,30 @@ def test_the_action_exports_the_selection_within_the_lists_filter(
     page = content(curator.client.post(address, action | {"select_across": across}))
     response = curator.client.post(address, form_of(page) | {"format": "jsonl"})
     assert [json.loads(line)["slug"] for line in response.getvalue().splitlines()] == slugs
+
+
+@pytest.mark.parametrize(
+    ("choice", "result"), [("skip", ("A", "New")), ("merge", ("B", "New")), ("take", ("B", "Old"))]
+)
+def test_a_conflict_is_shown_and_follows_the_curators_choice(curator, make_case, choice, result):
+    case = make_case("A", slug="a", cause="Old")
+    older = json.loads(curator.client.get(EXPORT, {"format": "jsonl"}).getvalue())
+    case.cause = "New"
+    save_case(case)
+    preview = upload(curator, "a.json", json.dumps([older | {"title": "B"}, {"title": "C"}]))
+    assert "It would undo a later change to cause" in preview.text
+    assert [each["value"] for each in preview.select("input[checked]")] == ["skip"]
+    assert preview.select(f"[form=confirm][name='choice:a'][value={choice}]")
+    form = form_of(preview) | {"choice:a": choice, "choice:c": "skip"}
+    assert "Left out:" in content(curator.client.post(IMPORT, form)).text
+    assert list(Case.objects.values_list("title", "cause")) == [result]
+
+
+def test_a_second_click_saves_nothing_more_and_says_that_it_is_saved(curator):
+    preview = upload(curator, "gears.md", "# Gears\n## Cause\nRust")
+    confirm(curator, preview)
+    assert "already saved" in confirm(curator, preview).text
+    assert Case.history.count() == 1
+    Case.objects.get().delete()
+    assert "nothing was saved" in confirm(curator, preview).text
+    assert not Case.objects.exists()

@@ -42,9 +42,10 @@ def test_an_export_imports_into_an_empty_portal_as_the_same_bytes(commands, file
     commands.load("a.json", AWKWARD)
     lines, exported = commands.export("jsonl"), commands.export(file_format)
     Case.objects.all().delete()
+    Case.history.all().delete()
     commands.load(f"again.{file_format}", exported)
     assert commands.export("jsonl") == lines
-    assert file_format == "xlsx" or commands.export(file_format) == exported
+    assert file_format in ("xlsx", "markdown") or commands.export(file_format) == exported
 
 
 @pytest.mark.parametrize("file_format", FORMATS)

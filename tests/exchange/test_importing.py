@@ -108,7 +108,11 @@ BOMB = "a: &a [x, x]\n" + "".join(
         ("a.yaml", "title: !!python/name:os.getcwd", "not valid YAML"),
         pytest.param("a.yaml", BOMB, "aliases", id="aliases"),
         pytest.param("a.yaml", "[" * 30 + "]" * 30, "nested", id="deep-yaml"),
-        ("a.yaml", b"cause: x\ntitle: caf\xe9\n", "line 2: this is not UTF-8"),
+        (
+            "a.yaml",
+            "cause: 显存不足，请重启\ntitle: 训练".encode() + b"\xff",
+            "line 2: the byte 0xFF",
+        ),
         ("a.xlsx", b"\xd0\xcf\x11\xe0 an old workbook", "Save it as .xlsx"),
     ],
 )

@@ -1,5 +1,7 @@
 import json
 
+import pytest
+
 from kb.matching import match_log
 from kb.models import Case
 from kb.records import save_case
@@ -77,3 +79,48 @@ def test_real_pastes_import_as_issues(commands, shared):
     ]
     assert f"{len(issues)} added" in commands.load("issues.json", issues)
     assert sum(bool(case.logs) for case in Case.objects.all()) >= 0.85 * len(issues)
+
+
+def from_the_api(number, kind="issues"):
+    address = f"Example/gear.box/{kind}/{number}"
+    return issue(number=number, comments=3) | {
+        "url": f"https://api.github.com/repos/Example/gear.box/issues/{number}",
+        "html_url": f"https://github.com/{address}",
+        **({"pull_request": {"url": ""}} if kind == "pull" else {}),
+    }
+
+
+PAGES = [[from_the_api(12), from_the_api(13, "pull")], [from_the_api(12), from_the_api(14)]]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "".join(map(json.dumps, PAGES)),
+        json.dumps(PAGES),
+        "".join(json.dumps({"total_count": 4, "items": page}) for page in PAGES),
+        json.dumps([[each | {"html_url": None} for each in page] for page in PAGES]),
+    ],
+    ids=["paginate", "slurp", "search", "without html_url"],
+)
+def test_what_gh_api_prints_gives_the_same_drafts_and_no_pull_request(commands, text):
+    assert commands.load("issues.json", text).startswith("2 added")
+    case = Case.objects.get(slug="example-gear-box-12")
+    assert case.sources == [{"url": URL, "title": "Example/gear.box#12"}]
+    assert "pull requests (1): #13" in commands.errors
+
+
+@pytest.mark.parametrize(
+    "words",
+    ["It hangs ~~~ for ever.", "Put ``` around it.", "Run ```ls``` first.", "A <!-- stays open."],
+)
+def test_a_fences_marks_within_a_line_are_words(commands, words):
+    commands.load("issues.json", [issue(f"{words}\n~~~text\nlog\n~~~\nThen it ends.")])
+    assert Case.objects.get().symptom == f"{words}\n\nThen it ends."
+
+
+def test_a_deleted_draft_stays_deleted(commands):
+    commands.load("issues.json", [issue()])
+    Case.objects.get().delete()
+    assert "conflict" in commands.load("issues.json", [issue()])
+    assert not Case.objects.exists()

@@ -7,16 +7,16 @@ import pytest
 from kb.exchange.columns import column_named
 from kb.models import Case
 from kb.records import to_record
-from tests.exchange.samples import FULL, with_sheet_xml, workbook
+from tests.exchange.samples import FULL, LOG, with_sheet_xml, workbook
 
 HEADER = ["slug", "title", "resolution_status", "state", "fixed_in.python", "tags"]
 ROWS = [
-    ["a", "显存不足, 重启", "confirmed", "published", "3.10", "x, y"],
+    ["a", "显存不足, 重启", "confirmed", "draft", "3.10", "x, y"],
     ["b", 'Two; "quoted"', "", "draft", "", ""],
 ]
 CHINESE = [
     ["短名", "标题", "解决状态", "状态", "修复版本（Python）", "标签"],
-    ["a", ROWS[0][1], "已验证的方案", "已发布", "3.10", "x、y"],
+    ["a", ROWS[0][1], "已验证的方案", "草稿", "3.10", "x、y"],
     ["b", ROWS[1][1], "", "草稿", "", ""],
 ]
 LAYOUTS = {
@@ -41,7 +41,7 @@ def as_csv(rows, separator=","):
 def assert_the_two_cases():
     names = ("slug", "title", "resolution_status", "state", "fixed_in", "tags")
     assert list(Case.objects.values_list(*names)) == [
-        ("a", ROWS[0][1], "confirmed", "published", {"python": "3.10"}, ["x", "y"]),
+        ("a", ROWS[0][1], "confirmed", "draft", {"python": "3.10"}, ["x", "y"]),
         ("b", ROWS[1][1], "unresolved", "draft", {}, []),
     ]
 
@@ -202,3 +202,62 @@ def test_a_wrongly_stated_range_hides_no_row(commands):
 def test_a_damaged_or_inflated_workbook_is_refused(commands, old, new, cause):
     data = with_sheet_xml(workbook([["title"], ["A"]]), old, new)
     assert cause in commands.refusal("a.xlsx", data)
+
+
+@pytest.mark.parametrize(
+    ("text", "changed"),
+    [
+        ("slug,title,cause,tags,signature.all,title.zh-hans\ngearbox,New", {"title": "New"}),
+        ("slug,logs.1,logs.2,seen_on.cann\ngearbox,New", {"logs": ["New", FULL["logs"][1]]}),
+        (f'slug,logs.1,logs.2,logs.2.source,logs.2.environment\ngearbox,{LOG},"step 2\n{LOG}"', {}),
+        ("slug,seen_on.cann,seen_on.python\ngearbox,8.0.RC2", {}),
+    ],
+)
+def test_a_short_row_leaves_the_fields_that_it_does_not_reach(commands, text, changed):
+    commands.load("a.json", FULL)
+    commands.load("a.csv", text)
+    assert to_record(Case.objects.get()) == FULL | changed
+    assert "row 2: fewer cells" in commands.errors
+
+
+@pytest.mark.parametrize(
+    ("column", "cell"),
+    [
+        ("fixed_in.python", "10-Mar"),
+        ("affects.python", "Mar-10"),
+        ("seen_on.python", "3月10日"),
+        ("seen_on.cann", "8/1/2000"),
+        ("fixed_in.cann", "2008-01-01 00:00:00"),
+        ("fixed_in.python", "03. Okt"),
+        ("fixed_in.torch", "02.01.2001"),
+        ("fixed_in.python", "46091"),
+        ("fixed_in", "python: 10-Mar-26"),
+    ],
+)
+def test_a_date_is_refused_as_a_version_with_the_cause(commands, column, cell):
+    assert "is a date, not a version" in commands.refusal("a.csv", f"title,{column}\nA,{cell}")
+
+
+@pytest.mark.parametrize("version", ["2024.3.10", "24.1.rc2", "1.0-rc1", "2.1.0.dev20260310"])
+def test_a_version_that_holds_a_date_is_none(commands, version):
+    commands.load("a.csv", f"title,fixed_in.libexample\nA,{version}")
+    assert Case.objects.get().fixed_in == {"libexample": version}
+
+
+def test_windows_1252_reads_as_typed(commands):
+    title = "The job won’t start – café"
+    commands.load("a.csv", f"title,cause\n{title},It doesn’t".encode("cp1252"))
+    assert Case.objects.get().title == title
+
+
+TEXT = "标题,原因\n显存不足导致训练中止,批大小过大\n通信超时,网络配置错误"
+
+
+@pytest.mark.parametrize("data", [TEXT.encode() + b"\x92x", TEXT.encode("gbk")[:-1]])
+def test_a_stray_byte_or_half_a_character_is_refused_with_its_line(commands, data):
+    assert "line 3: the byte 0x" in commands.refusal("a.csv", data)
+
+
+def test_a_cell_that_libreoffice_damaged_is_refused(commands):
+    data = workbook([["title"], ["PP-LCNet_x0000_25"]])
+    assert "LibreOffice has replaced" in commands.refusal("a.xlsx", data)

@@ -26,6 +26,7 @@ from kb.versions.applicability import judge
 from kb.versions.compatibility import compatibility_hints
 from kb.versions.ranges import check_range, check_version, in_range
 
+_RUNBOOK = "---\ntags: a\n---\n# 缺库\n## 现象\n```\nImportError: x\n```\n## Cause (en)\nA\n"
 _SHEET = "xl/worksheets/sheet1.xml"
 _CASE = {
     "title": "libexample.so is not found",
@@ -154,6 +155,7 @@ TARGETS = {
     "uploads": (uploads, _archives),
     "yaml": (partial(_import, "yaml"), lambda: [_exported("yaml"), b"- &a {title: x}\n- <<: *a"]),
     "json": (partial(_import, "json"), lambda: [_exported("jsonl"), _issues()]),
+    "markdown": (partial(_import, "markdown"), lambda: [_RUNBOOK.encode(), _exported("markdown")]),
     "csv": (partial(_import, "csv"), lambda: [_exported("csv"), "标题;标签\n缺库;a".encode("gbk")]),
     "xlsx": (_import_sheet, lambda: [_workbook_parts()[_SHEET]]),
 }

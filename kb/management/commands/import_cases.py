@@ -1,7 +1,7 @@
 import sys
 from argparse import ArgumentParser
 from collections.abc import Iterable
-from contextlib import closing, nullcontext
+from contextlib import closing
 from pathlib import Path
 from typing import Any
 
@@ -11,24 +11,46 @@ from rich.progress import Progress as ProgressBar
 
 from kb.admin.differences import differences
 from kb.catalogue.shipped import load_if_named
-from kb.exchange.importing import Change, Import, Progress
+from kb.exchange.importing import Change, Choice, Choices, Import, Progress
 from kb.exchange.problems import CaseFile, CaseFileError, printable
-from kb.exchange.reading import FORMATS, MAX_FILE_BYTES, read_file
+from kb.exchange.reading import FORMATS, MAX_FILE_BYTES, format_named, read_file, read_path
 from kb.search import SearchIndexError, sync_index
 
 _LONG = 1000  # records; into a pipe or a log, a shorter import reports no progress
 _REFRESH_EVERY = 100  # records
 _MARKS = {"removed": "-", "added": "+"}
+_CHOICES = {
+    Choice.SKIP: "leave this case out",
+    Choice.MERGE: "of this conflict, take only what was edited in the file",
+    Choice.TAKE: "of this conflict, take the whole record",
+}
+_ADVICE = (
+    "The file is older than these changes. --dry-run shows the differences. --merge SLUG takes "
+    "only what was edited in the file, and --take SLUG the whole record."
+)
 
 
 class Command(BaseCommand):
     help = "Add or update cases by slug, all or nothing, from case files or gh's list of issues."
 
     def add_arguments(self, parser: ArgumentParser) -> None:
-        parser.add_argument("files", nargs="+", metavar="FILE", help="- is standard input")
+        parser.add_argument(
+            "files", nargs="+", metavar="FILE", help="or a folder; - is standard input"
+        )
         parser.add_argument("--dry-run", action="store_true", help="only show what would change")
         parser.add_argument(
-            "--format", choices=FORMATS, default="", help="by default, from the name or the content"
+            "--format",
+            type=format_named,
+            choices=FORMATS,
+            help="by default, from the name or the content",
+        )
+        for choice, meaning in _CHOICES.items():
+            parser.add_argument(f"--{choice}", action="append", metavar="SLUG", help=meaning)
+        parser.add_argument(
+            "--conflicts",
+            choices=[each.value for each in Choice],
+            default=Choice.SKIP,
+            help="what to do with every other conflict; skip by default",
         )
 
     def handle(self, *args: Any, files: list[str], dry_run: bool, **options: Any) -> None:
@@ -36,7 +58,8 @@ class Command(BaseCommand):
             if reconfigure := getattr(stream, "reconfigure", None):
                 reconfigure(encoding="utf-8", errors="replace")
         try:
-            job = Import([_read(name, options["format"]) for name in files])
+            read = [_read(name, options["format"] or "") for name in files]
+            job = Import(read, _choices(options))
             load_if_named(job.records)
             with closing(job.preview() if dry_run else job.apply()) as steps:
                 self._follow(steps, is_quiet=not options["verbosity"])
@@ -44,17 +67,28 @@ class Command(BaseCommand):
             raise CommandError(f"{error}\nNothing was changed.", returncode=2) from error
         if dry_run:
             for change in job.changes:
-                self._describe(change)
+                self._describe("update" if change.before else "add", change)
         else:
             job.try_signatures()
             try:
                 sync_index()
             except SearchIndexError as error:
                 job.warnings.append(f"The cases are saved, but not yet in the index. {error}")
+        conflicts = [each for each in job.left_out if each.conflict]
+        for change in job.left_out:
+            self._describe("conflict" if change.conflict else "skip", change, is_brief=not dry_run)
+        if conflicts:
+            job.warnings.append(_ADVICE)
         for warning in job.warnings:
             self.stderr.write(f"Warning: {warning}", self.style.WARNING)
-        counts = f"{job.added} added, {job.updated} updated, {job.unchanged} unchanged."
-        self.stdout.write(f"Dry run, nothing saved: {counts}" if dry_run else counts)
+        counts = f"{job.added} added, {job.updated} updated, {job.unchanged} unchanged"
+        if conflicts:
+            counts += (
+                f", {len(conflicts)} left out as {'conflicts' if conflicts[1:] else 'a conflict'}"
+            )
+        if skipped := len(job.left_out) - len(conflicts):
+            counts += f", {skipped} skipped"
+        self.stdout.write(f"Dry run, nothing saved: {counts}." if dry_run else f"{counts}.")
 
     def _follow(self, steps: Iterable[Progress], *, is_quiet: bool) -> None:
         has_bar = self.stderr.isatty() and not is_quiet
@@ -72,24 +106,35 @@ class Command(BaseCommand):
                     reported.add(tenth)
                     self.stderr.write(f"{step.stage}: {step.done} of {step.total}", str)
 
-    def _describe(self, change: Change) -> None:
+    def _describe(self, action: str, change: Change, *, is_brief: bool = False) -> None:
         case = change.after
-        action = "update" if change.before else "add"
-        self.stdout.write(printable(f"{action} {case.slug} ({case.state}): {case.title}"))
-        for difference in differences(change.before, case) if change.before else []:
+        about = f" ({case.state}): {case.title}"
+        if change.conflict and action == "conflict":
+            about = f": {change.conflict.reason}"
+        self.stdout.write(printable(f"{action} {case.slug}{about}"))
+        for difference in (
+            differences(change.before, case) if change.before and not is_brief else []
+        ):
             self.stdout.write(f"  {difference.part.replace('-', '.')}")
             for line in (each for each in difference.lines if each.kind in _MARKS):
                 text = "".join(piece for piece, _is_changed in line.pieces)
                 self.stdout.write(f"    {_MARKS[line.kind]} {printable(text)}")
 
 
+def _choices(options: dict[str, Any]) -> Choices:
+    by_slug: dict[str, Choice] = {}
+    for choice in Choice:
+        for slug in options[choice] or ():
+            if by_slug.setdefault(slug, choice) != choice:
+                raise CaseFileError(f"Both --{by_slug[slug]} and --{choice} name {slug}.")
+    return Choices(by_slug, Choice(options["conflicts"]))
+
+
 def _read(name: str, file_format: str) -> CaseFile:
-    try:
-        with nullcontext(sys.stdin.buffer) if name == "-" else Path(name).open("rb") as stream:
-            data = stream.read(MAX_FILE_BYTES + 1)
-    except OSError as error:
-        raise CaseFileError(f"Cannot read {name}: {error.strerror}.") from error
-    name = "standard input" if name == "-" else name
-    file = read_file(name, data, file_format)
+    if name == "-":
+        name = "standard input"
+        file = read_file(name, sys.stdin.buffer.read(MAX_FILE_BYTES + 1), file_format)
+    else:
+        file = read_path(Path(name), file_format)
     # An empty portal exports such a file, but so does a command that failed earlier in a pipe.
     return file if file.records else CaseFile([], [*file.warnings, f"{name} holds no cases."])
