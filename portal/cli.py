@@ -4,6 +4,9 @@ import gc
 import os
 import signal
 import sys
+import tempfile
+from collections.abc import Iterator
+from contextlib import contextmanager, nullcontext
 from typing import NoReturn
 
 import django
@@ -22,17 +25,19 @@ _UNPREPARED = {
     "showmigrations",
     "sqlmigrate",
 }
-# These work with the shipped cases. `serve`, `import_cases` and `pack` load them when they need to.
+# These work with the shipped cases. `serve` and `import_cases` load them when they need to.
 _WITH_CATALOGUE = {
     "bot",
     "check_cases",
     "export_cases",
     "match",
     "mcp",
+    "pack",
     "run",
     "runserver",
     "upgrade",
 }
+_PACK_CHECK = ["pack", "check"]
 
 
 def main() -> None:
@@ -46,8 +51,9 @@ def main() -> None:
     # Starting, importing and matching all make many objects and few cycles.
     gc.set_threshold(20_000)
     try:
-        django.setup()
-        _run(arguments)
+        with _scratch_portal() if arguments[:2] == _PACK_CHECK else nullcontext():
+            django.setup()
+            _run(arguments)
     except (ImproperlyConfigured, CommandError) as error:
         _fail(str(error))
     except KeyboardInterrupt:
@@ -56,6 +62,14 @@ def main() -> None:
         # The reader, such as `head`, has had enough; Python would complain again on flushing.
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         sys.exit(128 + signal.SIGPIPE)
+
+
+@contextmanager
+def _scratch_portal() -> Iterator[None]:
+    """A pack is tried in an empty portal: it holds up no writer, and fares alike everywhere."""
+    with tempfile.TemporaryDirectory(prefix="faultbook-check-") as folder:
+        os.environ.update(FAULTBOOK_DATA=folder, FAULTBOOK_DATABASE_URL="", FAULTBOOK_SEARCH_URL="")
+        yield
 
 
 def _run(arguments: list[str]) -> None:
@@ -68,7 +82,7 @@ def _run(arguments: list[str]) -> None:
     try:
         if _needs_data(arguments):
             prepare_storage()
-            if arguments[0] in _WITH_CATALOGUE and "--no-catalogue" not in arguments:
+            if _needs_catalogue(arguments):
                 prepare_catalogue()
         execute_from_command_line([sys.argv[0], *arguments])
     except CaseFileError as error:
@@ -83,6 +97,11 @@ def _needs_data(arguments: list[str]) -> bool:
     options = {argument.partition("=")[0] for argument in arguments}
     is_answered_elsewhere = bool(options & {"--help", "-h", "--server"})
     return arguments[0] in get_commands().keys() - _UNPREPARED and not is_answered_elsewhere
+
+
+def _needs_catalogue(arguments: list[str]) -> bool:
+    is_declined = "--no-catalogue" in arguments or arguments[:2] == _PACK_CHECK
+    return arguments[0] in _WITH_CATALOGUE and not is_declined
 
 
 def _fail(sentence: str) -> NoReturn:

@@ -22,6 +22,7 @@ from kb.admin.editor import Editor, blank_case, deleted_notice
 from kb.admin.exchange import ExchangeAdminMixin
 from kb.admin.from_log import from_log
 from kb.admin.merge import MAX_MERGED, merge
+from kb.admin.pack_conflicts import conflict_list, decide
 from kb.admin.pages import REFUSALS, author, explain, report_answered, require, whole_number
 from kb.admin.template_tags import badge
 from kb.curation.attention import long_unreviewed, mark_reviewed, with_bad_feedback
@@ -79,6 +80,8 @@ class CaseAdmin(ExchangeAdminMixin):
         return [
             path("from-log/", staff_only(from_log), name="kb_case_from_log"),
             path("merge/", staff_only(merge), name="kb_case_merge"),
+            path("conflicts/", staff_only(conflict_list), name="kb_case_conflicts"),
+            path("conflicts/<int:case_id>/", staff_only(decide), name="kb_case_conflict"),
             path("deleted/", staff_only(history.deleted_cases), name="kb_case_deleted"),
             path("<int:case_id>/revert/", staff_only(history.revert), name="kb_case_revert"),
             *super().get_urls(),

@@ -10,6 +10,7 @@ from django.utils.html import format_html, format_html_join
 from django.utils.safestring import SafeString
 
 from kb.admin.chart import added_up, bars_until, percent_answered
+from kb.catalogue.conflicts import waiting_conflicts
 from kb.curation.attention import REVIEW_DAYS, long_unreviewed, with_bad_feedback
 from kb.curation.closing import close_answered
 from kb.models import Case, InboxEntry
@@ -67,6 +68,7 @@ def dashboard(context: template.Context) -> dict[str, Any]:
         "misses": waiting[:_TOP],
         "published": cases.published().count(),
         "drafts": cases.filter(state=Case.State.DRAFT).count(),
+        "conflicts": len(waiting_conflicts()),
         "criticised": with_bad_feedback(cases)[:_TOP],
         "unreviewed": long_unreviewed(cases)[:_TOP],
         "review_days": REVIEW_DAYS,

@@ -115,7 +115,9 @@ def _follow(entry: PackCase, case: Case) -> Merge:
 
 
 def _renew(entry: PackCase, offer: Offer | None, summary: Summary, *, is_removed: bool) -> None:
-    record = offer.record if offer else entry.record | {"state": Case.State.ARCHIVED.value}
+    if not offer and entry.is_withdrawn:
+        return
+    record = offer.record if offer else _withdrawn(entry)
     pack, is_withdrawn = offer.pack if offer else entry.pack, offer is None
     is_new = (record, is_withdrawn) != (entry.record, entry.is_withdrawn)
     if not is_new and pack == entry.pack:
@@ -136,6 +138,14 @@ def _renew(entry: PackCase, offer: Offer | None, summary: Summary, *, is_removed
         summary.counts["kept" if is_withdrawn and is_removed else "conflicts"] += 1
     elif merged.record != before:
         summary.counts["archived" if is_withdrawn else "updated"] += 1
+
+
+def _withdrawn(entry: PackCase) -> Record:
+    """Archived, so that links work. A curator's archiving stays theirs, should the case return."""
+    archived = {"state": Case.State.ARCHIVED.value}
+    is_archived = Case.objects.filter(pk=entry.case_id, **archived).exists()
+    record: Record = entry.record
+    return record if is_archived else record | archived
 
 
 def _add(offers: list[Offer], summary: Summary) -> None:

@@ -105,6 +105,8 @@ def _store(pack: Pack, source: str) -> None:
         "replaced_digest": digest_of(replaced) if replaced else "",
         "is_removed": False,
     }
+    if InstalledPack.objects.filter(name=pack.name, **fields).exists():
+        return
     row, _is_new = InstalledPack.objects.update_or_create(name=pack.name, defaults=fields)
     row.files.all().delete()
     if source:

@@ -2,6 +2,7 @@ import json
 
 import pytest
 
+from kb import packs
 from kb.catalogue.installing import Arrival, install
 from kb.models import active_packs
 from kb.packs import Pack, activate, shipped_packs
@@ -18,8 +19,8 @@ def pack_of(*records, name="team"):
 @pytest.fixture(autouse=True)
 def _shipped_rules_again():
     yield
-    if active_packs._followed:
-        active_packs._followed = []
+    active_packs._followed = []
+    if packs.active_packs() != shipped_packs():
         activate(shipped_packs())
 
 
