@@ -122,7 +122,7 @@ class ClausePool:
     def _add(self, messages: Iterable[Message]) -> None:
         for message in messages:
             if message.severity is Severity.STACK and (
-                not self._reads_stack or formats.LISTING.match(self.log.line(message.index))
+                not self._reads_stack or formats.is_listing(self.log.line(message.index))
             ):
                 continue
             for clause in self._clauses_of(message):

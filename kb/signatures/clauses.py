@@ -1,32 +1,40 @@
 """A message as clauses of weighed terms: the unit in which two logs are compared."""
 
 import re
+from collections.abc import Iterator
 from dataclasses import dataclass
 from enum import IntEnum
 from itertools import pairwise
 
 from propcache import cached_property
 
+from kb.packs import per_packs
 from kb.signatures.masks import mask_message
+from kb.signatures.rules import Rule, one_of, rules
 from kb.signatures.terms import STOCK, Term, join_reasons, read_terms
-from kb.signatures.wrappers import RELAY, RETURN, WRAPPER
-
-MAX_TERMS = 60
-MAX_CLAUSES = 12
-MIN_SUBSTANCE = 0.75  # "Error", "call failed" and the like say nothing
+from kb.signatures.thresholds import MAX_CLAUSE_LENGTH, MAX_CLAUSES, MAX_TERMS, MIN_SUBSTANCE
+from kb.signatures.vocabulary import reasons
+from kb.signatures.wrappers import pattern_hits, stretches, wordings
 
 
-_CLAUSE_BREAK = re.compile(
-    # "failed. Then", "fail! Unsupported", "；请确认", "errorStr: The", ".Reason: The"
-    r"[.!?;。；！？:：](?:(?<=[.!?])(?<!\b[A-Za-z]\.)(?<!\.\.\.)(?:\s+|(?=[A-Z][a-z]+:))|(?<=;)\s"
-    r"|(?<=[。；！？])|(?<=errorStr.)|(?<=\bReason.)|(?<=\bdetail.)"
-    r"|(?<=errmsg.)|(?<=Status Message.)"
-    # "export failed without fallback: Could not load", but not "ValueError: Could not load"
-    r"|(?<=[a-z]:)(?<!Error:)(?<!Exception:)(?<!Warning:) (?=[A-Z][a-z]{2,12} [a-z]{2,12} \w))"
-)
+def _reason_labels() -> list[str]:
+    own = (rule["label"] for rule in rules("reason_labels"))
+    return [rf"\b{re.escape(label)}" for label in ("Reason", "detail", "errmsg", *own)]
 
 
-_INTRODUCER = re.compile(r"\b(?:errorStr|Reason|detail|errmsg|Status Message)$")
+@per_packs
+def _clause_break() -> re.Pattern[str]:
+    after_label = "|".join(f"(?<={label}.)" for label in _reason_labels())
+    return re.compile(
+        # "failed. Then", "fail! Unsupported", "；请确认", ".Reason: The"
+        r"[.!?;。；！？:：](?:(?<=[.!?])(?<!\b[A-Za-z]\.)(?<!\.\.\.)(?:\s+|(?=[A-Z][a-z]+:))"
+        rf"|(?<=;)\s|(?<=[。；！？])|{after_label}"
+        # "export failed without fallback: Could not load", but not "ValueError: Could not load"
+        r"|(?<=[a-z]:)(?<!Error:)(?<!Exception:)(?<!Warning:) (?=[A-Z][a-z]{2,12} [a-z]{2,12} \w))"
+    )
+
+
+_introducer = per_packs(lambda: re.compile(f"{one_of(_reason_labels())}$"))
 
 
 class Specificity(IntEnum):
@@ -36,6 +44,13 @@ class Specificity(IntEnum):
     RELAY = 1
     RETURN = 2
     SPECIFIC = 3
+
+
+_OF_KIND = {
+    "wrappers": Specificity.WRAPPER,
+    "relays": Specificity.RELAY,
+    "returns": Specificity.RETURN,
+}
 
 
 @dataclass(frozen=True)
@@ -62,32 +77,58 @@ class Clause:
         return sum({term.stem: term.weight for term in self.terms}.values())
 
 
-def read_clauses(message: str) -> list[Clause]:
-    return [clause for clause in map(_clause, split_clauses(message)) if clause is not None]
+def read_clauses(message: str, prefix: str = "") -> list[Clause]:
+    clauses = (
+        _clause(part, _OF_KIND.get(kind))
+        for text, kind in stretches(message, prefix, MAX_CLAUSES)
+        for part in _parts(text)
+    )
+    return [clause for clause in clauses if clause is not None]
 
 
 def split_clauses(message: str) -> list[str]:
-    parts = _CLAUSE_BREAK.split(mask_message(message), MAX_CLAUSES)[:MAX_CLAUSES]
-    return [_INTRODUCER.sub("", part.strip()) for part in parts]
+    """Less what a wrapper's pattern takes."""
+    read = stretches(message, "", MAX_CLAUSES)
+    return [part for text, kind in read if kind != "wrappers" for part in _parts(text)]
+
+
+def _parts(text: str) -> list[str]:
+    parts = _clause_break().split(mask_message(text), MAX_CLAUSES)[:MAX_CLAUSES]
+    introducer = _introducer()
+    return [introducer.sub("", part.strip()) for part in parts]
+
+
+def wording_hits(message: str, prefix: str = "") -> Iterator[tuple[str, Rule, str]]:
+    """The wrappers, relays, returns and reasons in a message: kind, rule and what it took."""
+    for kind, rule, start, end in pattern_hits(message, prefix):
+        yield kind, rule, message[start:end]
+    for part in split_clauses(message):
+        words = [term.word for term in read_terms(part[:MAX_CLAUSE_LENGTH])[0]]
+        for kind, table in (*wordings().items(), ("reasons", reasons())):
+            for rule, span in table.hits(words):
+                yield kind, rule, " ".join(words[span.start : span.stop])
 
 
 def unwrapped(terms: list[Term]) -> list[Term]:
-    wrapped = {place for span in WRAPPER.spans([term.word for term in terms]) for place in span}
+    spans = wordings()["wrappers"].spans([term.word for term in terms])
+    wrapped = {place for span in spans for place in span}
     return [term for place, term in enumerate(terms) if place not in wrapped]
 
 
-def _clause(text: str) -> Clause | None:
-    terms, numbers = read_terms(text[:600])
+def _clause(text: str, taken_as: Specificity | None) -> Clause | None:
+    terms, numbers = read_terms(text[:MAX_CLAUSE_LENGTH])
     if not terms:
         return None
     words = [term.word for term in terms]
     rest = unwrapped(terms)
     kept = join_reasons(rest)
-    if len(rest) < len(terms) and all(term.weight <= STOCK for term in kept):
+    if taken_as is not None:
+        specificity = taken_as
+    elif len(rest) < len(terms) and all(term.weight <= STOCK for term in kept):
         specificity = Specificity.WRAPPER
-    elif RELAY.occur_in(words):
+    elif wordings()["relays"].occur_in(words):
         specificity = Specificity.RELAY
-    elif RETURN.occur_in(words):
+    elif wordings()["returns"].occur_in(words):
         specificity = Specificity.RETURN
     elif sum(term.weight for term in kept) < MIN_SUBSTANCE:
         specificity = Specificity.WRAPPER

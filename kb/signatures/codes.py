@@ -2,52 +2,73 @@
 
 import re
 from collections.abc import Iterator
+from typing import NamedTuple
 
-_LABEL = r"(?:(?i:code|result|ret|err|error|errno|status|failed|failure|returned|码))(?: is)?"
-_SEPARATOR = r"[ =:：(\[>-]{0,4}?"
-# The hundreds that codes are in. With no label, any other six digits are a size or an id.
-_LAYOUT = r"(?:[1235]000|[125]039|[12]070|507[089]|[1235]45[01]|5456|1480|[135]610|5611)\d\d"
+from kb.packs import per_packs
+from kb.signatures.rules import Rule, embeddable, one_of, patterns_of, rules
 
-_CODES = {
-    "EZ9999, W11001, ERR00100": (r"((?:E[A-Z0-9]|W[A-Z1-9])\d{4}|ERR\d{5})(?! \d\d:)", ""),
-    "MIE05E01000A": (r"(MIE[0-9A-F]{2}[A-Z][0-9A-F]{6})", ""),
-    "507035, by its layout": (
-        rf"(?<![=:.\[(,/-])(?<![iI][dD] )(?<![iI][dD]: )({_LAYOUT})(?![.,/]\d)",
-        "",
-    ),
-    "Timed out (507014)": (rf"(?<= \()({_LAYOUT})(?=[) ,])", ""),
-    "error code is 503900": (rf"\w{{0,12}}{_LABEL}{_SEPARATOR}([1235]\d{{5}}|134\d{{7}})", ""),
-    "ret is -8020": (r"(?<=[ =:(\[])(-80\d\d)(?!\.\d)", ""),
-    "drvErr=87, drvRetCode=87": (r"(?i:drv_?(?:err|ret|retcode)) ?[=:] ?([1-9]\d{0,2})", "drv-"),
-    "hcclRet -> 7": (r"hcclRet -> ([1-9]\d?)", "hccl-"),
-    "HCCL function error: f(), error code is 7": (
-        r"HCCL function error: .{0,200}?error code is ([1-9]\d?)",
-        "hccl-",
-    ),
-    "retCode=0x31": (r"retCode=(0x(?:[0-9a-f]{2}|7[0-9a-f]{6}))", "rt-"),
-}
-_CODE = re.compile(
-    rf"(?<![0-9A-Za-z_])(?:{'|'.join(pattern for pattern, _ in _CODES.values())})(?![0-9A-Za-z_])"
-)
-_FAMILIES = [family for _, family in _CODES.values()]
-_FOUR_DIGITS = re.compile(r"\d\d\d\d")
-_CODE_LABELS = ("MIE", "drv", "Drv", "DRV", "hcclRet", "HCCL func", "retCode")
+_GENERAL_LABEL = re.compile(r"code$|^(?:err|errno|ret|result)$")
+# With no label, a number beside these is a size, an id or part of a path.
+_BARE = r"(?<![=:.\[(,/-])(?<![iI][dD] )(?<![iI][dD]: )(?:{0})(?![.,/]\d)|(?<= \()(?:{1})(?=[) ,])"
+NUMBER_TRIGGER = r"\d\d\d\d"
 
-# Codes that many different failures end in: they name a module or a stage, never a cause.
-_UMBRELLA = re.compile(
-    r"[EW].(?:9999|8888)|ERR\d{5}|hccl-\d+|rt-0x(?:26|31|91|7\w{6})|drv-[1-7]"
-    r"|EZ(?:1001|1008|9903)|EE1001|EC0010|E20001|E40021|E10001|EH0001|EL0003"
-    r"|10000[01]|10700[02]|16100[12]|200000|207000|361001|50000[0-5]|561\d{3}"
-    r"|5070(?:00|01|08|11|15|33|35)|507899|[15]03900|13432258(?:57|59|60)"
-)
+
+class _Spellings(NamedTuple):
+    rules: list[tuple[str, Rule]]
+    triggers: list[re.Pattern[str]]  # most messages have none
+    pattern: re.Pattern[str]
+
+
+@per_packs
+def _spellings() -> _Spellings:
+    known, patterns, triggers = [], [], {NUMBER_TRIGGER: None}
+    for rule in rules("codes_in_logs"):
+        known.append(("codes_in_logs", rule))
+        patterns.append(embeddable(rule["pattern"], f"code{len(patterns)}"))
+        triggers[rule.get("trigger", "")] = None
+    for rule in rules("code_numbers"):
+        known.append(("code_numbers", rule))
+        bare = _BARE.format(embeddable(rule["pattern"]), embeddable(rule["pattern"]))
+        patterns.append(f"(?P<code{len(patterns)}>{bare})")
+    # An empty group closes each, so that `lastgroup` tells whose match it is.
+    marked = one_of(f"{pattern}(?P<rule{number}>)" for number, pattern in enumerate(patterns))
+    whole = re.compile(rf"(?<![0-9A-Za-z_]){marked}(?![0-9A-Za-z_])")
+    return _Spellings(known, list(map(re.compile, triggers)), whole)
+
+
+def code_hits(text: str) -> Iterator[tuple[str, Rule, str]]:
+    """Each code, after the kind and the rule that found it."""
+    spellings = _spellings()
+    for trigger in spellings.triggers:
+        if trigger.search(text):
+            break
+    else:
+        return
+    for found in spellings.pattern.finditer(text):
+        number = int(str(found.lastgroup).removeprefix("rule"))
+        kind, rule = spellings.rules[number]
+        yield kind, rule, rule.get("family", "") + (found[f"code{number}"] or found[0])
 
 
 def find_codes(text: str) -> Iterator[str]:
-    if _FOUR_DIGITS.search(text) or any(map(text.__contains__, _CODE_LABELS)):
-        for found in _CODE.finditer(text):
-            group = found.lastindex or 1
-            yield _FAMILIES[group - 1] + found[group]
+    return (code for _, _, code in code_hits(text))
+
+
+@per_packs
+def _umbrellas() -> re.Pattern[str]:
+    return re.compile(one_of(patterns_of("umbrella_codes")))
 
 
 def is_umbrella(code: str) -> bool:
-    return bool(_UMBRELLA.fullmatch(code))
+    """Many different failures end in such a code: it names a module or a stage, never a cause."""
+    return bool(_umbrellas().fullmatch(code))
+
+
+@per_packs
+def _labels() -> frozenset[str]:
+    listed = (label for rule in rules("codes_in_logs") for label in rule.get("labels", ()))
+    return frozenset(map(str.lower, listed))
+
+
+def is_code_label(word: str) -> bool:
+    return bool(_GENERAL_LABEL.search(word)) or word in _labels()

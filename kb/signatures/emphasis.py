@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 
 from kb.signatures.codes import find_codes
 from kb.signatures.terms import STOCK, Term, join_reasons, read_terms
-from kb.signatures.vocabulary import SPELLINGS
+from kb.signatures.vocabulary import respell
 
 # "such as aten::isin or torchvision::nms": what follows is an example, and no condition.
 _EXAMPLES = re.compile(
@@ -70,7 +70,7 @@ class Emphasis:
         if colons and len(own) >= _MIN_FUNCTION and own in self.words:
             return [own]
         shortest = 0 if term.word in self._examples else 0.6 * len(term.word)
-        spelt = "_".join(SPELLINGS.get(part, part) for part in term.word.split("_"))
+        spelt = "_".join(respell(part) for part in term.word.split("_"))
         return sorted(part for part in self._title_parts if part in spelt and len(part) >= shortest)
 
 

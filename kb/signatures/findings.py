@@ -10,12 +10,10 @@ from kb.signatures import formats
 from kb.signatures.clauses import Specificity
 from kb.signatures.log import Log
 from kb.signatures.messages import Message, Severity
+from kb.signatures.rules import occurs
+from kb.signatures.thresholds import LINE_HEAD, MAX_RANK_LINES, QUIET_STRETCH, REPORT_REACH
 
-_QUIET_STRETCH = 200  # lines after which a job is taken to have survived an error
-
-_REPORT_REACH = 8  # lines
 _DECISIVE = 5  # the highest standing
-_MAX_RANK_LINES = 256
 
 Moment = tuple[int, ...]
 
@@ -36,14 +34,14 @@ class Finding:
     def ranks(self) -> tuple[int, ...]:
         """Those that printed it: by time where every line has one, else in the log's order."""
         lines = (
-            log.line(index)[:300]
+            log.line(index)[:LINE_HEAD]
             for log, message in self.repeats
             for index in log.repeats(message.index).indexes
         )
         first_lines: dict[int, str] = {}
-        for line in islice(lines, _MAX_RANK_LINES):
-            if found := formats.RANK.search(line):
-                first_lines.setdefault(int(found[1]), line)
+        for line in islice(lines, MAX_RANK_LINES):
+            if (rank := formats.rank_in(line)) is not None:
+                first_lines.setdefault(rank, line)
         if len(first_lines) > 1:
             moments = {rank: _moment(line) for rank, line in first_lines.items()}
             if all(moments.values()):
@@ -67,39 +65,45 @@ def gather_findings(logs: Sequence[Log]) -> list[Finding]:
 
 
 def choose_cause(findings: Iterable[Finding]) -> Finding | None:
-    """The first error of the most telling kind. CANN and chained exceptions both put it first."""
+    """The first error of the most telling kind, as in error stacks and chained exceptions."""
     errors = [each for each in findings if each.is_error]
     telling = [each for each in errors if each.message.specificity is not Specificity.WRAPPER]
     if not telling:
-        return None
+        return next((each for each in errors if _is_last_resort(each.message)), None)
     best = max(telling, key=lambda each: _standing(each.message))
     if _standing(best.message) < _DECISIVE:
         return best
     for other in (each for each in telling if each.log is best.log):
         distance = other.message.index - best.message.index
         # An error logged just before an exception is what led to it.
-        if -_QUIET_STRETCH < distance < 0 and _standing(other.message) == _DECISIVE - 1:
+        if -QUIET_STRETCH < distance < 0 and _standing(other.message) == _DECISIVE - 1:
             return other
-        if 0 < distance <= _REPORT_REACH and _is_report_of(other.message, best):
+        if 0 < distance <= REPORT_REACH and _is_report_of(other.message, best):
             return other
     return best
 
 
+def _is_last_resort(message: Message) -> bool:
+    """A CalledProcessError only wraps what its command printed, but that may be nothing."""
+    wrappers = message.wrappers if message.is_exception else ()
+    return bool(wrappers) and all(rule.get("last_resort") == "true" for rule in wrappers)
+
+
 def _is_report_of(message: Message, exception: Finding) -> bool:
-    """Frameworks raise a sentence of their own and print CANN's report of the cause under it."""
+    """Frameworks raise a sentence of their own and print a library's report under it."""
     between = range(exception.message.index + 1, message.index)
     return (
         exception.message.text.startswith("RuntimeError")
-        and not formats.CODED.search(exception.message.text)
-        and bool(formats.CODED.match(message.text))
+        and not formats.coded().search(exception.message.text)
+        and bool(formats.coded().match(message.text))
         and _standing(message) == _DECISIVE
-        and any("Error Message" in exception.log.line(index) for index in between)
+        and any(occurs(formats.report_headings(), exception.log.line(each)) for each in between)
     )
 
 
 def _standing(message: Message) -> int:
     is_specific = message.specificity is Specificity.SPECIFIC or (
-        message.specificity is Specificity.RETURN and message.is_plog
+        message.specificity is Specificity.RETURN and message.in_error_stack
     )
     if message.severity is Severity.WORDED:
         return 2 if is_specific else 1
@@ -116,7 +120,7 @@ def _in_order_of_failing(logs: Sequence[Log]) -> Sequence[Log]:
 
 def _first_failure(log: Log) -> Moment:
     moments = (
-        _moment(log.line(message.index)[:300])
+        _moment(log.line(message.index)[:LINE_HEAD])
         for message in log.complaints
         if message.severity >= Severity.LOGGED
     )

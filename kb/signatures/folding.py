@@ -7,21 +7,32 @@ import re
 import unicodedata
 from functools import lru_cache
 
+from kb.packs import per_packs
+from kb.signatures.rules import NEVER, one_of, patterns_of
+
 _WORD_BYTES = b"abcdefghijklmnopqrstuvwxyz0123456789_\n"
 _FOLD = bytes(
     byte if byte in _WORD_BYTES or byte > 127 else 32 for byte in bytes(range(256)).lower()
 )
 _NOT_ASCII = re.compile(r"[^\x00-\x7f][^\x00-\x7f]{0,39}")  # a leading set is scanned for fast
 
-# What differs between repeats of one line: 4242, 0xfffd87df, 12t10, rank3, worker_tp1.
-# A number stays if it follows a word for a code, or is laid out as ACL's codes are.
-_VARYING = re.compile(
-    rb" (?:[0-9](?<!code .)(?<!err .)(?<!ret .)(?<!code is .)(?<!result .)"
-    rb"(?!(?<=[1-5])(?:0[07]|4[58]|61)\d{3} )(?:x[0-9a-f]+|[0-9tz]*)"
-    rb"|rank\d\w{0,16}|worker_[dtpe]p\d\w{0,16}|enginecore_dp\d\w{0,16}|[dtpe]p\d\w{0,16})(?= )"
-    rb"(?: \d{1,5}+(?= ))*+"  # the rest of a time in the same match, which halves the cost
-)
 _SPACES = re.compile(rb"  +")
+
+
+@per_packs
+def _varying() -> re.Pattern[bytes]:
+    """What differs between repeats of one line: 4242, 0xfffd87df, 12t10, rank3.
+
+    A number stays if it follows a word for a code, or is laid out as a pack's codes are.
+    """
+    code, instance = one_of(patterns_of("code_numbers")), "|".join(patterns_of("instances"))
+    return re.compile(
+        (
+            r" (?:[0-9](?<!code .)(?<!err .)(?<!ret .)(?<!code is .)(?<!result .)"
+            rf"(?!(?=\d\d\d)(?<=(?={code} ).))(?:x[0-9a-f]+|[0-9tz]*)|{instance or NEVER})(?= )"
+            r"(?: \d{1,5}+(?= ))*+"  # the rest of a time in the same match, which halves the cost
+        ).encode()
+    )
 
 
 def fold(text: str) -> bytes:
@@ -35,7 +46,7 @@ def fold(text: str) -> bytes:
 
 def shape(folded: bytes) -> bytes:
     """Folded text less its counters, times and addresses, so that repeats come out equal."""
-    return _VARYING.sub(b"", folded)
+    return _varying().sub(b"", folded)
 
 
 @lru_cache(maxsize=4096)

@@ -6,12 +6,18 @@ from collections.abc import Iterator, Sequence
 from itertools import chain, compress, count, pairwise, repeat
 from unicodedata import normalize
 
-from kb.signatures.formats import NEW_RECORD, RECORD_BREAK
+from kb.signatures.formats import new_record, record_break
+from kb.signatures.rules import split
+from kb.signatures.thresholds import (
+    LONG_LINE,
+    MIN_BROKEN_WORDS,
+    TERMINAL_WIDTHS,
+    WINDOW,
+    WINDOW_OVERLAP,
+    WRAP_WIDTHS,
+)
 
 BLOCK_SIZE = 2**20  # characters worked on at a time, which bounds the memory
-LONG_LINE = 700  # a longer line may be many, with their breaks lost
-_WINDOW = 2400
-_OVERLAP = 400  # more than a message, so that one of two windows holds it whole
 
 # \x1b[1;31m, its escaped spellings, and what is left of it after a copy: ^[[36m, [0;0m
 _TERMINAL_CODE = re.compile(r"\x1b\[[0-9;?]{0,20}[A-Za-z]")
@@ -21,7 +27,6 @@ _ESCAPE_SPELLINGS = ("\\u001b[", "\\x1b[", "\\033[", "^[[", "\ufffd[", "␛[", "
 _ESCAPE = re.compile(r"\\\\{0,7}(?:[nrt\"']|u[0-9a-fA-F]{4})")
 _UNESCAPED = {"n": "\r", "r": "\r", "t": " ", '"': '"', "'": "'"}
 _NO_DIGITS = dict.fromkeys(b"0123456789")
-_TERMINAL_WIDTHS = {80, 100, 120, 132, 160, 200}
 
 
 def strip_terminal_codes(text: str) -> str:
@@ -57,7 +62,7 @@ def _blocks(text: str) -> Iterator[str]:
         limit = start + BLOCK_SIZE
         line_end = text.rfind("\n", start, limit) + 1
         yield text[start : line_end or limit]
-        start = line_end or limit - _OVERLAP
+        start = line_end or limit - WINDOW_OVERLAP
     yield text[start:]
 
 
@@ -95,8 +100,8 @@ def _wrap_widths(lines: list[str]) -> set[int]:
     """The lengths at which this text seems to have been cut."""
     lengths = Counter(map(len, lines))
     longest = max(lengths)
-    likely = {width for width, times in lengths.items() if 60 <= width <= 400 and times > 1}
-    likely |= _TERMINAL_WIDTHS & lengths.keys()
+    likely = {width for width, times in lengths.items() if width in WRAP_WIDTHS and times > 1}
+    likely |= TERMINAL_WIDTHS & lengths.keys()
     # A wrapped text has few longer lines: the prose around it.
     likely = {
         width
@@ -109,12 +114,12 @@ def _wrap_widths(lines: list[str]) -> set[int]:
         # Repeats of one line have one length without any terminal's help.
         cuts = list({lines[i].translate(_NO_DIGITS): i for i in cuts}.values())
         edges = [lines[i][-1] + lines[i + 1][0] for i in cuts if _continues(*lines[i : i + 2])]
-        if width == longest and width in _TERMINAL_WIDTHS:
+        if width == longest and width in TERMINAL_WIDTHS:
             # One line may be that long by chance; the next then starts as a sentence does.
             needed, evidence = 1, [each for each in edges if len(edges) > 2 or not _ends_line(each)]
         else:
             needed, evidence = 2, list(filter(_breaks_a_word, edges))
-        if len(evidence) >= max(needed, 0.3 * len(cuts)):
+        if len(evidence) >= max(needed, MIN_BROKEN_WORDS * len(cuts)):
             widths.add(width)
     return widths
 
@@ -129,16 +134,16 @@ def _breaks_a_word(edges: str) -> bool:
 
 def _continues(start: str, line: str) -> bool:
     is_indented = line.startswith("  ")
-    return bool(line) and line[:6] != start[:6] and not is_indented and not NEW_RECORD.match(line)
+    return bool(line) and line[:6] != start[:6] and not is_indented and not new_record().match(line)
 
 
 def _parts(line: str) -> list[str]:
     return [
         window
         for part in line.split("\r")
-        for record in (RECORD_BREAK.split(part) if len(part) > LONG_LINE else [part])
-        for start in range(0, max(1, len(record) - _OVERLAP), _WINDOW - _OVERLAP)
-        if (window := record[start : start + _WINDOW]).strip()
+        for record in (split(record_break(), part) if len(part) > LONG_LINE else [part])
+        for start in range(0, max(1, len(record) - WINDOW_OVERLAP), WINDOW - WINDOW_OVERLAP)
+        if (window := record[start : start + WINDOW]).strip()
     ]
 
 
@@ -146,8 +151,8 @@ def stitch(parts: Sequence[str]) -> tuple[str, list[int]]:
     """The parts of one line as one text, without the windows' overlaps, and where each starts."""
     pieces, starts, length = [parts[0]], [0], len(parts[0])
     for before, part in pairwise(parts):
-        is_window = len(part) > _OVERLAP and before.endswith(part[:_OVERLAP])
-        pieces.append(part[_OVERLAP:] if is_window else f"\n{part}")
+        is_window = len(part) > WINDOW_OVERLAP and before.endswith(part[:WINDOW_OVERLAP])
+        pieces.append(part[WINDOW_OVERLAP:] if is_window else f"\n{part}")
         length += len(pieces[-1])
         starts.append(length - len(part))
     return "".join(pieces), starts

@@ -16,9 +16,8 @@ from kb.signatures.lines import read_lines
 from kb.signatures.messages import Message, Severity, read_messages
 from kb.signatures.payloads import Span, find_payloads, quieten
 from kb.signatures.screening import telling_of_failure, thin_out
-
-_MAX_PLACES = 64  # repeats of a line that are searched for ranks and times
-_HEADING_REACH = 5  # lines after a bare "TypeError:" in which its message may stand
+from kb.signatures.thresholds import HEADING_REACH, MAX_PLACES
+from kb.signatures.tracebacks import traceback_ends
 
 
 @dataclass
@@ -53,6 +52,10 @@ class Log:
         self._text = "\n".join(texts)
         self.folded = b"".join([*folded, b" "])
         self._repeats = {self._first_own(noted[each]): noted[each] for each in thin_out(noted)}
+        self._traceback_ends = {
+            self._first_like(bisect_right(self._starts, start) - 1, noted)
+            for start in traceback_ends(self._text)
+        }
 
     def __len__(self) -> int:
         return len(self._numbers)
@@ -79,9 +82,13 @@ class Log:
 
     def messages_on(self, index: int) -> list[Message]:
         if index not in self._read:
-            self._read[index] = list(
-                read_messages(index, self.line(index), follows_frame=self.follows_frame(index))
+            messages = read_messages(
+                index,
+                self.line(index),
+                follows_frame=self.follows_frame(index),
+                ends_traceback=index in self._traceback_ends,
             )
+            self._read[index] = list(messages)
             if spans := self.payloads(index):
                 quieten(self._read[index], self.line(index), spans)
         return self._read[index]
@@ -104,9 +111,9 @@ class Log:
     @cached_property
     def complaints(self) -> list[Message]:
         """The warnings and errors in order, a line that repeats only once."""
-        for index in sorted(self._repeats):
+        for index in sorted({*self._repeats, *self._traceback_ends}):
             for position, message in enumerate(self.messages_on(index)):
-                if message.severity > Severity.WARNING and formats.BARE_HEADING.match(message.text):
+                if message.severity > Severity.WARNING and _is_bare_heading(message):
                     self._promote_message_after(index, position)
         return [
             message
@@ -117,12 +124,12 @@ class Log:
 
     @cached_property
     def unexplained_errors(self) -> list[Message]:
-        """Lines at vLLM's blanket error level with no sign of failure: a bare KeyError's key."""
+        """Lines under a level that means nothing, with no sign of failure: a KeyError's key."""
         messages = (each for index in self._repeats for each in self.messages_on(index)[:1])
         return [
             each
             for each in messages
-            if each.severity <= Severity.QUIET and formats.BLANKET_ERROR.search(each.prefix)
+            if each.severity <= Severity.QUIET and formats.prefix_means("nothing", each.prefix)
         ]
 
     def _first_own(self, repeats: Repeats) -> int:
@@ -130,6 +137,11 @@ class Log:
         first, *others = repeats.indexes
         own = (each for each in repeats.indexes if not self.payloads(each))
         return next(own, first) if others else first
+
+    def _first_like(self, index: int, noted: dict[bytes, Repeats]) -> int:
+        repeats = noted.get(shape(fold(self.line(index))))
+        first = self._first_own(repeats) if repeats else index
+        return first if first in self._repeats else index
 
     def _promote_message_after(self, index: int, position: int) -> None:
         for message in self._following(index, position):
@@ -141,7 +153,7 @@ class Log:
 
     def _following(self, index: int, position: int) -> Iterator[Message]:
         yield from self.messages_on(index)[position + 1 :]
-        for later in range(index + 1, min(index + 1 + _HEADING_REACH, len(self))):
+        for later in range(index + 1, min(index + 1 + HEADING_REACH, len(self))):
             yield from self.messages_on(later)
 
     def _note_repeats(self, shapes: list[bytes], noted: dict[bytes, Repeats]) -> None:
@@ -151,10 +163,14 @@ class Log:
         for index, each in enumerate(shapes, len(self)):
             if each in chosen:
                 repeats = noted.setdefault(each, Repeats())
-                if len(repeats.indexes) < _MAX_PLACES:
+                if len(repeats.indexes) < MAX_PLACES:
                     repeats.indexes.append(index)
         for each in chosen:
             noted[each].count += counts[each]
+
+
+def _is_bare_heading(message: Message) -> bool:
+    return bool(formats.bare_heading().match(message.text))
 
 
 def _extend(offsets: "array[int]", lengths: Iterator[int]) -> None:

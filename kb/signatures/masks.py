@@ -1,9 +1,12 @@
 """What changes from run to run of one failure. Error codes and names are never masked."""
 
 import re
+from collections.abc import Iterator
 from typing import NamedTuple
 
+from kb.packs import per_packs
 from kb.signatures.formats import CLOCK, TIMESTAMP
+from kb.signatures.rules import Rule, rules
 
 
 class Mask(NamedTuple):
@@ -14,7 +17,6 @@ class Mask(NamedTuple):
 
 # Masked in logs, and read as `*` in a curator's phrase.
 RUN_DETAILS = [
-    Mask("[FUNC:Init][FILE:a.cc]", r"\[[FLT]", r"\[(?:FUNC|FILE|LINE|THREAD):[^\]]{0,120}\]?"),
     Mask("2025-12-29-13:22:34.258.612", r":\d\d:", rf"(?<!\w)(?:{TIMESTAMP}|{CLOCK})"),
     Mask(
         "5adaa574-a582-11f0-995b-0242ac140004",
@@ -38,7 +40,6 @@ RUN_DETAILS = [
         r"\b(?i:pid|tid|(?:device|dev|stream|task|rank|core|chip|die|thread)[_ ]?id)"
         r"(?: is |[=: \[]{1,3})-?\d{1,20}",
     ),
-    Mask("[repeated 3x across cluster]", "repeated", r"\[repeated \d{1,9}x across cluster\].*"),
     Mask("/home/user, /tmp/pip-kvw3", "/", r"/(?:home|Users|tmp)/[\w.-]{1,80}"),
 ]
 
@@ -58,20 +59,9 @@ SURROUNDINGS = [
         r"[/\\]{1,2}|\.{0,2}/(?=\w))",
     ),
     Mask(
-        "_ckdtree.cpython-38-x86_64-linux-gnu.so",
-        r"\.(?:cpython-|abi3)",
-        r"(?<![\w.])\w{1,60}\.(?:cpython-[\w-]{1,60}|abi3)\.so",
-    ),
-    Mask(
-        "[type=value_error, input_value=… (pydantic)",
-        r"\[type=",
-        r"\[type=\w{1,60}, input_value=.*",
-    ),
-    Mask("[INIT][DEFAULT]", r"\]\[", r"\[(?:INIT|LOAD|COMP|EXEC|FINAL)\]\[[A-Z_]{1,20}\]"),
-    Mask(
         "the modules of torch.distributed.DistError: ",
         r"\.[A-Z]\w*(?:Error|Exception)",
-        r"^(?:[a-z_]\w{0,40}\.){1,8}(?=[A-Z]\w{0,60}(?:Error|Exception)\b)",
+        r"^(?:[A-Za-z_]\w{0,40}\.){1,8}(?=[A-Z]\w{0,60}(?:Error|Exception)\b)",
     ),
     Mask("hostname=host1", "host", r"host(?:name)? ?[=:] ?[\w.-]{1,80}"),
     Mask(
@@ -79,34 +69,47 @@ SURROUNDINGS = [
         r"\d ?[KMGTbms]",
         r"\b\d{1,20}(?:\.\d{1,9})? ?(?:[KMGT]i?B|bytes|ms|s)\b",
     ),
-    Mask(
-        "the register dump of a core",
-        r" info: ",
-        r"dump info: pc start: .{0,600}?para base: 0x[0-9a-f]{1,16}|dump info: pc start: .{0,600}"
-        r"|fixp_error0 info: .{0,200}?subErrType:\d{1,3}|fixp_error0 info: .{0,200}",
-    ),
 ]
 
-
-def _compiled(masks: list[Mask]) -> list[tuple[re.Pattern[str], re.Pattern[str]]]:
-    return [(re.compile(mask.trigger), re.compile(mask.pattern)) for mask in masks]
+_Masks = list[tuple[Rule | None, re.Pattern[str], re.Pattern[str]]]
 
 
-_IN_PHRASES = _compiled(RUN_DETAILS)
-_IN_LOGS = _compiled(SURROUNDINGS + RUN_DETAILS)
+def _compiled(general: list[Mask], *, in_phrases: bool) -> _Masks:
+    own = [rule for rule in rules("masks") if (rule.get("in_phrases") == "true") == in_phrases]
+    return [
+        *((rule, re.compile(rule.get("trigger", "")), re.compile(rule["pattern"])) for rule in own),
+        *((None, re.compile(mask.trigger), re.compile(mask.pattern)) for mask in general),
+    ]
+
+
+_in_phrases = per_packs(lambda: _compiled(RUN_DETAILS, in_phrases=True))
+
+
+@per_packs
+def _in_logs() -> _Masks:
+    """The packs' first, so that their patterns meet the message as it was printed."""
+    masks = _compiled(SURROUNDINGS, in_phrases=False) + _in_phrases()
+    return sorted(masks, key=lambda mask: mask[0] is None)
 
 
 def mask_message(text: str) -> str:
     """With `*` for each masked stretch, so that the result reads as a phrase."""
-    return _masked(text, _IN_LOGS)
+    return _masked(text, _in_logs())
 
 
 def mask_phrase(text: str) -> str:
-    return _masked(text, _IN_PHRASES)
+    return _masked(text, _in_phrases())
 
 
-def _masked(text: str, masks: list[tuple[re.Pattern[str], re.Pattern[str]]]) -> str:
-    for trigger, pattern in masks:
+def mask_hits(text: str) -> Iterator[tuple[Rule, str]]:
+    for rule, trigger, pattern in _in_logs():
+        if rule and trigger.search(text):
+            yield from ((rule, found[0]) for found in pattern.finditer(text) if found[0])
+            text = pattern.sub(" * ", text)
+
+
+def _masked(text: str, masks: _Masks) -> str:
+    for _, trigger, pattern in masks:
         if trigger.search(text):
             text = pattern.sub(" * ", text)
     return text

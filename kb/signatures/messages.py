@@ -4,25 +4,19 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from enum import IntEnum
-from itertools import islice
 
-from ahocorasick_rs import BytesAhoCorasick
 from propcache import cached_property
 
 from kb.signatures import formats
-from kb.signatures.clauses import Clause, Specificity, read_clauses
+from kb.signatures.clauses import Clause, Specificity, read_clauses, wording_hits
 from kb.signatures.codes import find_codes
-from kb.signatures.folding import fold
+from kb.signatures.formats import strip_prefix as strip_prefix
+from kb.signatures.rules import Rule, occurs
 from kb.signatures.terms import STOCK
-from kb.signatures.vocabulary import FAILURE_PHRASES, FAILURE_WORDS, NOT_A_FAILURE
+from kb.signatures.thresholds import MAX_MESSAGES
+from kb.signatures.thresholds import MAX_QUOTE as MAX_QUOTE
+from kb.signatures.vocabulary import sounds_like_failure
 
-MAX_QUOTE = 400
-_MAX_MESSAGES = 24  # in one line or window
-_TRAILER = re.compile(r"\s*\[FUNC:.*")  # [FUNC:Init][FILE:a.cc]
-_FAILURE_SIGNS = BytesAhoCorasick(
-    [f" {each} ".encode() for each in FAILURE_WORDS | FAILURE_PHRASES]
-)
-_EXCEPTION_WORD = re.compile(r"E(?<=\wE)(?:rror|xception)\b")  # OSError
 _FAILURE_HINT = re.compile(r"(?i)error|fail|cannot|exception|unsupported|invalid")
 
 
@@ -32,7 +26,7 @@ class Severity(IntEnum):
     WARNING = 2
     WORDED = 3  # only its words tell of a failure
     LOGGED = 4  # written at an error level
-    RAISED = 5  # an exception, an assertion, or a line of CANN's error stack
+    RAISED = 5  # an exception, an assertion, or a line of a library's error stack
 
 
 @dataclass
@@ -41,18 +35,23 @@ class Message:
     text: str
     severity: Severity
     prefix: str = ""
+    ends_traceback: bool = False
 
     @cached_property
     def clauses(self) -> list[Clause]:
-        return read_clauses(self.text)
+        return read_clauses(self.text, self.prefix)
 
     @cached_property
     def specificity(self) -> Specificity:
         best = max((clause.specificity for clause in self.clauses), default=Specificity.WRAPPER)
         leads = self.clauses[0].specificity if self.clauses else best
-        # "Failed to start with exception:" introduces the message that matters, and
-        # torch_npu's "[Error]:" only spells out the code of the line before.
-        if self.text.endswith(":") or self.prefix.rstrip().endswith("[Error]:"):
+        # "Failed to start with exception:" introduces the message that matters.
+        if self.text.endswith(":") or formats.prefix_means("relay", self.prefix):
+            return min(best, Specificity.RELAY)
+        # "KeyError: 132" and "queue.Empty" say little, yet are no wrappers.
+        if best is Specificity.WRAPPER and self.is_exception and not self.wrappers:
+            return Specificity.RELAY
+        if self.ends_traceback and " " not in self.text and not formats.EXCEPTION.match(self.text):
             return min(best, Specificity.RELAY)
         if leads is Specificity.RELAY and not _adds_reason(self.clauses[-1]):
             return leads
@@ -68,17 +67,32 @@ class Message:
     def codes(self) -> tuple[str, ...]:
         return tuple(find_codes(self.text))
 
-    @property
-    def is_crash(self) -> bool:
-        return self.specificity is Specificity.RELAY and bool(formats.CRASH.search(self.text[:120]))
+    @cached_property
+    def wrappers(self) -> list[Rule]:
+        return [
+            rule for kind, rule, _ in wording_hits(self.text, self.prefix) if kind == "wrappers"
+        ]
 
     @property
-    def is_plog(self) -> bool:
-        return bool(formats.PLOG.search(self.prefix))
+    def is_exception(self) -> bool:
+        is_named = self.ends_traceback or bool(formats.EXCEPTION.match(self.text))
+        return is_named and self.severity is Severity.RAISED
+
+    @property
+    def is_crash(self) -> bool:
+        return self.specificity is Specificity.RELAY and occurs(formats.crashes(), self.text)
+
+    @property
+    def in_error_stack(self) -> bool:
+        return formats.prefix_means("stack", self.prefix)
 
     @property
     def quote(self) -> str:
-        return quote(_TRAILER.sub("", self.text) or self.text)
+        text = self.text
+        for _, trailer in formats.trailers():
+            if found := trailer.search(text):
+                text = text[: found.start()]
+        return quote(text.rstrip() or self.text)
 
 
 def _adds_reason(clause: Clause) -> bool:
@@ -100,65 +114,54 @@ def quote(text: str, position: int | None = None) -> str:
     return text.strip()
 
 
-def strip_prefix(line: str) -> tuple[str, str]:
-    """A line as its prefixes and the rest."""
-    end = formats.PREFIX.match(line).end()  # type: ignore[union-attr]  # it may be empty
-    return line[:end], line[end:].rstrip()
-
-
-def read_messages(index: int, line: str, *, follows_frame: bool = False) -> Iterator[Message]:
+def read_messages(
+    index: int, line: str, *, follows_frame: bool = False, ends_traceback: bool = False
+) -> Iterator[Message]:
     prefix, body = strip_prefix(line)
     # Source quotes messages that it did not print; only a lost line break ends it.
-    is_source = formats.LISTING.match(line) or formats.SOURCE.match(body)
-    if (is_source and not formats.RECORD_BREAK.search(body)) or (
-        follows_frame and _is_source_of_frame(prefix, body)
+    is_source = formats.is_listing(line) or formats.SOURCE.match(body)
+    if (is_source and not formats.record_break().search(body)) or (
+        follows_frame and not ends_traceback and _is_source_of_frame(prefix, body)
     ):
         yield Message(index, body, Severity.STACK, prefix)
         return
     in_warning = False
-    pieces = [body] if body.isascii() else formats.AFTER_CHINESE.split(body, _MAX_MESSAGES)
-    parts = (part for piece in pieces for part in formats.MESSAGE_BREAK.split(piece, _MAX_MESSAGES))
-    for part in islice(parts, _MAX_MESSAGES + 1):
+    for part in formats.split_messages(body, MAX_MESSAGES):
         own_prefix, text = strip_prefix(part)
         prefix += own_prefix
         if not text.strip("-=* "):
             continue
-        severity = _severity(prefix, text)
-        if in_warning and severity > Severity.WARNING and not prefix and "[FUNC:" not in text:
+        severity = _severity(prefix, text, ends_traceback)
+        is_own_record = prefix or (in_warning and occurs(formats.trailers(), text))
+        if in_warning and severity > Severity.WARNING and not is_own_record:
             severity = Severity.WARNING
         # "WARNING: falling back after ImportError: …" is one warning.
         in_warning = severity is Severity.WARNING and not text.endswith((".", ")", "!", "("))
-        yield Message(index, text, severity, prefix)
-        prefix = ""
+        yield Message(index, text, severity, prefix, ends_traceback)
+        prefix, ends_traceback = "", False
 
 
 def _is_source_of_frame(prefix: str, body: str) -> bool:
     """Frames of `<stdin>` have no source, and forums drop the indentation that would show it."""
-    if formats.NEW_RECORD.match(body) or formats.is_raised(body):
+    if formats.new_record().match(body) or formats.is_raised(body):
         return False
     return prefix.endswith("   ") or not sounds_like_failure(body)
 
 
-def sounds_like_failure(text: str) -> bool:
-    def has_sign(text: str) -> bool:
-        return bool(
-            _FAILURE_SIGNS.find_matches_as_indexes(fold(text)) or _EXCEPTION_WORD.search(text)
-        )
-
-    return has_sign(text) and ((rest := NOT_A_FAILURE.sub("", text)) == text or has_sign(rest))
-
-
-def _severity(prefix: str, text: str) -> Severity:
-    if formats.FRAME.match(text) or formats.ADVICE.match(text) or formats.SOURCE.match(text):
+def _severity(prefix: str, text: str, ends_traceback: bool) -> Severity:
+    if formats.frame().match(text) or formats.advice().match(text) or formats.SOURCE.match(text):
         return Severity.STACK
-    levels = formats.LEVEL_IN_PREFIX.findall(formats.BLANKET_ERROR.sub("", prefix))
-    level = levels[-1].upper() if levels else ""
-    if level.startswith("W") or formats.DECLARED_WARNING.match(text):
+    level = formats.level_in(prefix)
+    if level.startswith("W"):
+        return Severity.WARNING
+    if ends_traceback:
+        return Severity.RAISED
+    if formats.DECLARED_WARNING.match(text):
         return Severity.WARNING
     if formats.is_raised(text) or level in ("F", "FATAL", "ASSERT", "EXCEPTION", "CRITICAL"):
         return Severity.RAISED
     if level in ("E", "ERR", "ERROR"):
-        return Severity.RAISED if formats.PLOG.search(prefix) else Severity.LOGGED
+        return Severity.RAISED if formats.prefix_means("stack", prefix) else Severity.LOGGED
     if formats.DECLARED_ERROR.match(text):
         return Severity.LOGGED
     if level or not sounds_like_failure(text) or formats.PROSE.search(text):

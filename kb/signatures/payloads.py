@@ -5,7 +5,8 @@ from bisect import bisect_right
 from collections.abc import Iterator, Sequence
 
 from kb.signatures.lines import stitch
-from kb.signatures.messages import Message, Severity, sounds_like_failure
+from kb.signatures.messages import Message, Severity
+from kb.signatures.vocabulary import sounds_like_failure
 
 Span = tuple[int, int]
 

@@ -67,7 +67,7 @@ def locate_phrase(log: Log, text: str, parsed: Pieces | None = None) -> Place | 
             quoted = quoted or Place(index, is_quoted=True)
         elif formats.SOURCE.match(strip_prefix(line)[1]) and not _was_run(log, index):
             in_source = in_source or Place(index, is_quoted=False)
-        elif not formats.LISTING.match(line):  # it quotes what it did not print
+        elif not formats.is_listing(line):  # it quotes what it did not print
             return Place(index, is_quoted=False)
     # A paste may be cut off between the `raise` in a traceback and the message that it printed.
     if in_source and not any(_is_raised_after(each, in_source.line) for each in log.complaints):
@@ -78,7 +78,7 @@ def locate_phrase(log: Log, text: str, parsed: Pieces | None = None) -> Place | 
 def _masked(text: str) -> str:
     prefix, message = strip_prefix(text)
     # A line pasted whole has a prefix that other runs lack; "[drv api]" is part of the message.
-    if message and (formats.TIME_OF_DAY.search(prefix) or formats.RANK.search(prefix)):
+    if message and (formats.TIME_OF_DAY.search(prefix) or formats.rank_in(prefix) is not None):
         text = message
     return mask_phrase(keep_versions(normalize("NFC", text).replace("＊", "*")))
 

@@ -3,6 +3,7 @@
 import re
 
 from kb.logs.redaction import redact
+from kb.packs import per_packs
 from kb.signatures import formats
 from kb.signatures.clauses import Clause, read_clauses
 from kb.signatures.findings import choose_cause, gather_findings
@@ -22,7 +23,9 @@ _LEAD_IN = re.compile(rf"^(?:{formats.EXCEPTION_NAME}|(?i:error|warning|caution|
 _VALUES = re.compile(r",? \w{1,40} ?= ?\*.*")  # ", size=*, type=*": the message is said by then
 _GAPS = re.compile(r"\*[\W_]*\*")  # "*, *" says no more than "*"
 # EZ1001: [PID: 1] 2025-…, and the same with "(EZ1001):" after it
-_LEADING_CODE = re.compile(rf"^{formats.CANN_CODE}\W*\*(?:\W*{formats.CANN_CODE}\): )?")
+_leading_code = per_packs(
+    lambda: re.compile(rf"^{formats.heading_code()}\W*\*(?:\W*{formats.heading_code()}\): )?")
+)
 _INNER_CODE = re.compile(r"^(?:\W*E\w9999\W*)+")  # it only says that there is no code
 
 
@@ -74,7 +77,7 @@ def _phrase(message: Message, log: Log) -> str:
     text = " * ".join(clause.text for clause in chosen)
     text = _REDACTED.sub("*", redact(text))
     text = _NUMBER.sub(lambda number: number[0] if number[0].lstrip("-") in codes else "*", text)
-    text = _tidy(_LEADING_CODE.sub("", _tidy(text)))
+    text = _tidy(_leading_code().sub("", _tidy(text)))
     for surplus in (_LEAD_IN, _LEAD_IN, _VALUES):
         shorter = _tidy(surplus.sub("", f"{text}*"))
         if sum(clause.substance for clause in read_clauses(shorter)) >= _ENOUGH_SUBSTANCE:

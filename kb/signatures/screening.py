@@ -6,29 +6,36 @@ from collections.abc import Iterable, Iterator
 
 from ahocorasick_rs import BytesAhoCorasick
 
+from kb.packs import per_packs
+from kb.signatures.folding import fold
+from kb.signatures.rules import rules
+from kb.signatures.thresholds import COMMON_WORD_ONE_IN, FAMILY_SAMPLE, FLOOD, MAX_READ, PER_FAMILY
 from kb.signatures.vocabulary import FAILURE_PHRASES, FAILURE_WORDS
 
-MAX_READ = 400
-_PER_FAMILY = 3
-_SAMPLE = 500
-
-# The first letters are levels, as in "[E OpParamMaker.cpp:273]"; "func" is CANN's trailer.
-_CUE_WORDS = FAILURE_WORDS | {"e", "w", "f", "func", "caution", "what", "warn"}
+KINDS_WITH_CUES = ("raised", "prefix_marks", "codes_in_logs")
+# The letters are levels, as in "[E OpParamMaker.cpp:273]".
+_CUE_WORDS = FAILURE_WORDS | {"e", "w", "f", "caution", "warn"}
 _CUE_PARTS = ("error", "exception", "warning", "interrupt", " 警 告 ")  # oserror
-_CUES = BytesAhoCorasick(
-    [f" {cue} ".encode() for cue in sorted(_CUE_WORDS | FAILURE_PHRASES)]
-    + [part.encode() for part in _CUE_PARTS]
-)
 _CUE_CODE = re.compile(rb" [ewf][a-z0-9]?\d{3,4} ")  # ei0006, glog's e0517
 _FRAME = b" py line in"  # what stands before the last word of: File "a.py", line 3, in on_error
 
 
+@per_packs
+def _cues() -> BytesAhoCorasick:
+    own = (cue for kind in KINDS_WITH_CUES for rule in rules(kind) for cue in rule.get("cues", ()))
+    return BytesAhoCorasick(
+        [f" {cue} ".encode() for cue in sorted(_CUE_WORDS | FAILURE_PHRASES)]
+        + [part.encode() for part in _CUE_PARTS]
+        + list(map(fold, own))
+    )
+
+
 def telling_of_failure(shapes: Iterable[bytes]) -> Iterator[bytes]:
     """The lines that may. A traceback's frames and statements do not, whatever their prefix."""
-    frame_prefix = b""
+    cues, frame_prefix = _cues(), b""
     for shape in shapes:
         own, frame_prefix = shape.removeprefix(frame_prefix), b""
-        if not (_CUES.find_matches_as_indexes(own) or _CUE_CODE.search(own)):
+        if not (cues.find_matches_as_indexes(own) or _CUE_CODE.search(own)):
             continue
         if len(shape) <= 300 and shape.rsplit(b" ", 2)[0].endswith(_FRAME):
             frame_prefix = shape.rpartition(b" file ")[0]
@@ -45,9 +52,11 @@ def thin_out(shapes: Iterable[bytes]) -> list[bytes]:
     shapes = list(shapes)
     if len(shapes) <= MAX_READ:
         return shapes
-    sample = shapes[:: max(1, len(shapes) // _SAMPLE)]
+    sample = shapes[:: max(1, len(shapes) // FAMILY_SAMPLE)]
     counts = Counter(word for shape in sample for word in set(shape.split()))
-    common = frozenset(word for word, count in counts.items() if count > len(sample) // 20)
+    common = frozenset(
+        word for word, count in counts.items() if count > len(sample) // COMMON_WORD_ONE_IN
+    )
     families = defaultdict(list)
     for shape in shapes:
         families[common.intersection(shape.split())].append(shape)
@@ -56,7 +65,7 @@ def thin_out(shapes: Iterable[bytes]) -> list[bytes]:
     ranked = [
         shape
         for family in sorted(families.values(), key=len)
-        for shape in (family if len(family) <= 10 * _PER_FAMILY else family[:_PER_FAMILY])
+        for shape in (family if len(family) <= FLOOD else family[:PER_FAMILY])
     ]
     quarter = MAX_READ // 4
     ends = [*shapes[: quarter // 2], *shapes[-quarter // 2 :], *loners[:quarter]]

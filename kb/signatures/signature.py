@@ -13,12 +13,15 @@ from kb.signatures.findings import Finding, choose_cause, gather_findings
 from kb.signatures.log import Log
 from kb.signatures.masks import mask_message
 from kb.signatures.messages import Message, Severity
+from kb.signatures.thresholds import (
+    BARE_TERMS,
+    FINGERPRINT_TERMS,
+    MAX_CODES,
+    MAX_ERRORS,
+    NEAR,
+    SITE_REACH,
+)
 
-MAX_ERRORS = 40
-MAX_CODES = 20
-_FINGERPRINT_TERMS = 40
-_NEAR = 4  # lines
-_BARE_TERMS = 4
 _PLAIN_NUMBER = re.compile(r"(?<![\w.])\d+(?:\.\d+)?(?!\w)")  # 16, 0.95
 
 Role = Literal["cause", "consequence", "wrapper", "warning"]
@@ -88,16 +91,14 @@ def summarise(
 def _without_stray_words(findings: Sequence[Finding]) -> Sequence[Finding]:
     """Beside real errors, "triton: Not Found" in a far-off list of packages is not one."""
     marked = [each for each in findings if each.message.severity >= Severity.LOGGED]
-    near = {
-        (each.log, each.message.index // _NEAR + step) for each in marked for step in (-1, 0, 1)
-    }
+    near = {(each.log, each.message.index // NEAR + step) for each in marked for step in (-1, 0, 1)}
     return [
         each
         for each in findings
         if not marked
         or each.message.severity is not Severity.WORDED
         or each.message.specificity is not Specificity.SPECIFIC
-        or (each.log, each.message.index // _NEAR) in near
+        or (each.log, each.message.index // NEAR) in near
     ]
 
 
@@ -117,8 +118,8 @@ def _error_line(finding: Finding, role: Role) -> ErrorLine:
 
 
 def _fingerprint(finding: Finding) -> str:
-    terms = finding.message.identity[:_FINGERPRINT_TERMS]
-    is_bare = len(terms) <= _BARE_TERMS or finding.message.is_crash
+    terms = finding.message.identity[:FINGERPRINT_TERMS]
+    is_bare = len(terms) <= BARE_TERMS or finding.message.is_crash
     if is_bare and finding.message.specificity is Specificity.RELAY:
         terms += _site(finding)
     return hashlib.blake2b(" ".join(terms).encode(), digest_size=8).hexdigest()
@@ -128,12 +129,14 @@ def _site(finding: Finding) -> tuple[str, ...]:
     """The nearest frame: all that tells one segmentation fault or bare assertion from another."""
     log, index = finding.log, finding.message.index
     step = 1 if finding.message.is_crash else -1
-    nearby = (each for each in range(index, index + 8 * step, step) if 0 <= each < len(log))
+    nearby = (
+        each for each in range(index, index + SITE_REACH * step, step) if 0 <= each < len(log)
+    )
     frames = (
         each
         for place in nearby
         for each in log.messages_on(place)
-        if formats.FRAME.match(each.text)
+        if formats.frame().match(each.text)
     )
     return next((each.identity for each in frames if each.identity), ())
 

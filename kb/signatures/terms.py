@@ -4,8 +4,9 @@ import re
 from functools import lru_cache
 from typing import NamedTuple
 
-from kb.signatures.codes import find_codes, is_umbrella
-from kb.signatures.vocabulary import FILLER_WORDS, REASON, STOCK_WORDS, stem
+from kb.packs import per_packs
+from kb.signatures.codes import find_codes, is_code_label, is_umbrella
+from kb.signatures.vocabulary import FILLER_WORDS, STOCK_WORDS, reasons, stem
 
 FILLER, STOCK, PLAIN, NAME = 0.1, 0.3, 1.0, 2.0
 
@@ -19,7 +20,6 @@ _TERM = re.compile(
     r"|([\u3400-\u9fff]{1,2})"
 )
 _NUMBER = re.compile(r"\d+|0x[0-9a-f]+")
-_CODE_LABEL = re.compile(r"code$|^(?:drv|hccl)?(?:err|errno|ret)$|^result$")  # drvRetCode
 _IDENTIFIER = re.compile(r"_|::|[a-z][A-Z]|[A-Z]{2}[a-z]{2}|[A-Za-z]\d|\d[A-Za-z]")  # rtMalloc
 # The language's own exceptions say little; a library's, such as OutOfMemoryError, is a word.
 _BUILT_IN_EXCEPTIONS = frozenset(
@@ -47,6 +47,7 @@ def read_terms(text: str) -> tuple[list[Term], set[str]]:
     codes = {code.lower().lstrip("-") for code in find_codes(text)}
     terms: list[Term] = []
     numbers = set()
+    weighed = _remembered_term()
     for found in _TERM.finditer(text):
         library, opening, written, after, chinese = found.groups()
         if library:
@@ -59,7 +60,7 @@ def read_terms(text: str) -> tuple[list[Term], set[str]]:
         elif not (word[0].isdigit() and _NUMBER.fullmatch(word)):
             is_label = after is not None and len(after) > 1
             is_quoted = opening is not None and after is not None and not is_label
-            terms.append(_term(written, is_quoted, is_label, not terms))
+            terms.append(weighed(written, is_quoted, is_label, not terms))
         elif _follows_code_label(terms) and word.strip("0x"):
             terms.append(Term(word, word, PLAIN, True))
         else:
@@ -69,7 +70,7 @@ def read_terms(text: str) -> tuple[list[Term], set[str]]:
 
 def join_reasons(terms: list[Term]) -> list[Term]:
     """Make each stock reason one term: its many words are one fact, and a common one."""
-    spans = sorted(REASON.spans([term.word for term in terms]), key=lambda span: span.start)
+    spans = sorted(reasons().spans([term.word for term in terms]), key=lambda span: span.start)
     joined, taken = [], 0
     for span in spans:
         if span.start >= taken:
@@ -80,7 +81,6 @@ def join_reasons(terms: list[Term]) -> list[Term]:
     return joined + terms[taken:]
 
 
-@lru_cache(maxsize=32768)
 def _term(written: str, is_quoted: bool, is_label: bool, is_first: bool) -> Term:
     word = written.lower()
     if word in FILLER_WORDS:
@@ -95,6 +95,9 @@ def _term(written: str, is_quoted: bool, is_label: bool, is_first: bool) -> Term
     return Term(word, stem(word), PLAIN, written.isupper() or (written.istitle() and not is_first))
 
 
+_remembered_term = per_packs(lambda: lru_cache(maxsize=32768)(_term))
+
+
 def _follows_code_label(terms: list[Term]) -> bool:
     words = [term.word for term in terms[-2:] if term.word != "is"]
-    return bool(words and _CODE_LABEL.search(words[-1]))
+    return bool(words) and is_code_label(words[-1])

@@ -1,8 +1,12 @@
 """Which words announce a failure, and which say little about it."""
 
 import re
-from functools import lru_cache
 
+from ahocorasick_rs import BytesAhoCorasick
+
+from kb.packs import per_packs
+from kb.signatures.folding import fold
+from kb.signatures.rules import compiled, rules
 from kb.signatures.wordings import Wordings
 
 
@@ -33,12 +37,31 @@ FAILURE_PHRASES = frozenset(
     """.split(",")
 )
 # Settings and tallies that only name a failure: timeout=600, "0 errors", error_rate: 0.1.
-NOT_A_FAILURE = re.compile(
+_NOT_A_FAILURE = re.compile(
     r"(?i)\b(?:timeout|errors?|failed|failures?|overflow|missing)"
     r"['\"]? ?[=:] ?(?:0(?!\w)|None|False)"
     r"|\btimeout['\"]? ?[=:] ?\w|\b(?:0|no|without) (?:errors?|failed|failures?)\b|--?[\w-]*timeout"
-    r"|^-- Performing Test .*|-W(?:no-)?error\S*"
 )
+_not_failures = compiled("not_failures")
+_FAILURE_SIGNS = BytesAhoCorasick(
+    [f" {each} ".encode() for each in FAILURE_WORDS | FAILURE_PHRASES]
+)
+_EXCEPTION_WORD = re.compile(r"E(?<=\wE)(?:rror|xception)\b")  # OSError
+
+
+def sounds_like_failure(text: str) -> bool:
+    if not _has_failure_sign(text):
+        return False
+    rest = text
+    for _, pattern in _not_failures():
+        rest = pattern.sub("", rest)
+    rest = _NOT_A_FAILURE.sub("", rest)
+    return rest == text or _has_failure_sign(rest)
+
+
+def _has_failure_sign(text: str) -> bool:
+    return bool(_FAILURE_SIGNS.find_matches_as_indexes(fold(text)) or _EXCEPTION_WORD.search(text))
+
 
 FILLER_WORDS = _words(
     """
@@ -61,61 +84,24 @@ STOCK_WORDS = FAILURE_WORDS | _words(
 )
 # What the system, the loader and the interpreter say of any subject. Each is one fact: a log with
 # another of them is another failure, and a log with the same one need not be the same failure.
-_REASONS = """
-    cannot open shared object file( no such file or directory)?
-    no such file or directory
-    undefined symbol
-    undefined reference to
-    no space left on device
-    disk quota exceeded
-    permission denied
-    operation not permitted
-    read only file system
-    cannot allocate memory
-    resource temporarily unavailable
-    too many open files
-    address already in use
-    device or resource busy
-    connection refused
-    connection reset by peer
-    connection timed out
-    network is unreachable
-    name or service not known
-    broken pipe
-    exec format error
-    command not found
-    no module named
-    cannot import name
-    has no attribute
-    got an unexpected keyword argument
-    object is not subscriptable
-    object is not callable
-    object is not iterable
-    list index out of range
-    is not defined
-"""
-REASON = Wordings({"Reasons": _REASONS})
-SPELLINGS = {
-    "bf16": "bfloat16",
-    "fp16": "float16",
-    "half": "float16",
-    "fp32": "float32",
-    "fp64": "float64",
-    "double": "float64",
-    "bound": "bind",
-    "found": "find",
-    "pytorch": "torch",
-}
+reasons = per_packs(lambda: Wordings(rules("reasons")))
 
+_IRREGULAR = {"bound": "bind", "found": "find"}
+_spellings = compiled("spellings")
 _ENDING = re.compile(r"(?<=[a-z]{3})(?:ations?|ions?|ures?|ing|ed|es|(?<!s)s|e)$")
 # The instance that a name was given in one run: Select_4507, op18, rank3.
-_INSTANCE = re.compile(
-    r"(?:_\d+)+$|(?:(?<=^op)|(?<=^tp)|(?<=^npu)|(?<=rank)|(?<=device)|(?<=worker)|(?<=davinci))\d+$"
-)
+_INSTANCE = re.compile(r"(?:_\d+)+$|(?:(?<=^op)|(?<=rank)|(?<=device)|(?<=worker))\d+$")
 
 
-@lru_cache(maxsize=32768)
+def respell(word: str) -> str:
+    """`bf16` gives `bfloat16`; the word is in lower case."""
+    for rule, pattern in _spellings():
+        if pattern.fullmatch(word):
+            return str(rule["word"]).lower()
+    return _IRREGULAR.get(word, word)
+
+
 def stem(word: str) -> str:
     """`failed` and `failure` give `fail`; the word is in lower case."""
-    word = SPELLINGS.get(word, word)
+    word = respell(word)
     return _ENDING.sub("", word) if word.isalpha() else _INSTANCE.sub("", word) or word

@@ -1,10 +1,16 @@
-"""Finds the entries of a table of wordings among a clause's terms."""
+"""Finds rules by their `words` among a clause's terms.
+
+`words` is a pattern over lower-case words with one space between them, and no punctuation, paths
+or plain numbers. `_` stands for any one word and `…` for up to twelve.
+"""
 
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator
 from functools import cache
 
 from ahocorasick_rs import AhoCorasick
+
+from kb.signatures.rules import Rule
 
 _OPTIONAL = re.compile(r"\([^()]*\)(?:\?|\{0,\d+\})")  # ( core dumped)?
 _GROUP = re.compile(r"\(([^()]*)\)")  # (sync|launch)
@@ -15,20 +21,28 @@ _NOT_LITERAL = re.compile(r"\\.|.[?*+]|\{[\d,]+\}|[$…?*+]")  # \w, .*, {5}
 class Wordings:
     """Each entry is filed under text that it needs, so a clause tries only a few of them."""
 
-    def __init__(self, table: Mapping[str, str]) -> None:
-        entries = (line.strip() for lines in table.values() for line in lines.splitlines())
-        filed = [(text, entry) for entry in entries if entry for text in _needed_texts(entry)]
-        self._entries = [entry for _, entry in filed]
-        self._needed = AhoCorasick([text for text, _ in filed])
+    def __init__(self, rules: Iterable[Rule]) -> None:
+        self._rules = [rule for rule in rules if "words" in rule]
+        filed = [
+            (text, number)
+            for number, rule in enumerate(self._rules)
+            for text in _needed_texts(rule["words"])
+        ]
+        self._numbers = [number for _, number in filed]
+        self._needed = AhoCorasick([text or " " for text, _ in filed])
 
-    def spans(self, words: list[str]) -> Iterator[range]:
-        """The positions of the words that each entry covers."""
+    def hits(self, words: list[str]) -> Iterator[tuple[Rule, range]]:
+        """Each rule that occurs, with the positions of the words that it covers."""
         spoken = " " + " ".join(words)
         hits = self._needed.find_matches_as_indexes(spoken, overlapping=True)
-        for entry in hits and dict.fromkeys(self._entries[index] for index, _, _ in hits):
-            for found in _compiled(entry).finditer(spoken):
+        for number in hits and dict.fromkeys(self._numbers[index] for index, _, _ in hits):
+            rule = self._rules[number]
+            for found in compile_words(rule["words"]).finditer(spoken):
                 first = spoken.count(" ", 0, found.start())
-                yield range(first, first + found[0].count(" "))
+                yield rule, range(first, first + found[0].count(" "))
+
+    def spans(self, words: list[str]) -> list[range]:
+        return [span for _, span in self.hits(words)]
 
     def occur_in(self, words: list[str]) -> bool:
         return any(self.spans(words))
@@ -44,10 +58,10 @@ def _needed_texts(entry: str) -> list[str]:
             before, after = pattern[: group.start()], pattern[group.end() :]
             choices = (f"{before}{each}{after}" for each in group[1].split("|"))
             return list(dict.fromkeys(text for each in choices for text in _needed_texts(each)))
-    return [max(_NOT_LITERAL.split(pattern), key=len).strip()]
+    return [max(_NOT_LITERAL.split(each), key=len).strip() for each in pattern.split("|")]
 
 
 @cache
-def _compiled(entry: str) -> re.Pattern[str]:
+def compile_words(entry: str) -> re.Pattern[str]:
     pattern = _ANY_WORD.sub(r"\\S+", entry).replace("… ", r"(?:\S+ ){0,12}?")
     return re.compile(rf" (?:{pattern})(?= |$)")
