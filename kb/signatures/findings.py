@@ -85,8 +85,9 @@ def choose_cause(findings: Iterable[Finding]) -> Finding | None:
 
 def _is_last_resort(message: Message) -> bool:
     """A CalledProcessError only wraps what its command printed, but that may be nothing."""
-    wrappers = message.wrappers if message.is_exception else ()
-    return bool(wrappers) and all(rule.get("last_resort") == "true" for rule in wrappers)
+    if not message.is_exception or message.text.endswith(":"):
+        return False
+    return all(rule.get("last_resort") == "true" for rule in message.wrappers)
 
 
 def _is_report_of(message: Message, exception: Finding) -> bool:

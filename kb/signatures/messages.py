@@ -49,7 +49,8 @@ class Message:
         if self.text.endswith(":") or formats.prefix_means("relay", self.prefix):
             return min(best, Specificity.RELAY)
         # "KeyError: 132" and "queue.Empty" say little, yet are no wrappers.
-        if best is Specificity.WRAPPER and self.is_exception and not self.wrappers:
+        is_final = self.ends_traceback or (": " in self.text and self.is_exception)
+        if best is Specificity.WRAPPER and is_final and not self.wrappers:
             return Specificity.RELAY
         if self.ends_traceback and " " not in self.text and not formats.EXCEPTION.match(self.text):
             return min(best, Specificity.RELAY)
