@@ -125,7 +125,9 @@ def _clause(text: str, taken_as: Specificity | None) -> Clause | None:
     if taken_as is not None:
         specificity = taken_as
     elif len(rest) < len(terms) and all(term.weight <= STOCK for term in kept):
-        specificity = Specificity.WRAPPER
+        # "core dumped" is a wrapper, and leaves "Segmentation fault".
+        is_relay = wordings()["relays"].occur_in([term.word for term in rest])
+        specificity = Specificity.RELAY if is_relay else Specificity.WRAPPER
     elif wordings()["relays"].occur_in(words):
         specificity = Specificity.RELAY
     elif wordings()["returns"].occur_in(words):

@@ -28,8 +28,8 @@ def _varying() -> re.Pattern[bytes]:
     code, instance = one_of(patterns_of("code_numbers")), "|".join(patterns_of("instances"))
     return re.compile(
         (
-            r" (?:[0-9](?<!code .)(?<!err .)(?<!ret .)(?<!code is .)(?<!result .)"
-            rf"(?!(?=\d\d\d)(?<=(?={code} ).))(?:x[0-9a-f]+|[0-9tz]*)|{instance or NEVER})(?= )"
+            rf" (?:(?=[0-9])(?!{code} )[0-9](?<!code .)(?<!err .)(?<!ret .)(?<!code is .)"
+            rf"(?<!result .)(?:x[0-9a-f]+|[0-9tz]*)|{instance or NEVER})(?= )"
             r"(?: \d{1,5}+(?= ))*+"  # the rest of a time in the same match, which halves the cost
         ).encode()
     )
