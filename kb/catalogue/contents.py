@@ -16,7 +16,7 @@ from typing import IO, NamedTuple
 from kb.catalogue.offers import is_case_file
 from kb.exchange.problems import printable
 from kb.exchange.yaml_files import read_yaml
-from kb.intake import decode
+from kb.logs.decoding import decode
 from kb.packs import Pack, PackError
 from kb.packs.pack import MANIFEST
 

@@ -160,7 +160,11 @@ def test_a_failure_at_the_last_step_undoes_files_rules_and_cases(folder, monkeyp
         ({"pack.yaml": "[" * 100_000}, "pack.yaml, line 1"),
         ({"cases/b.yaml": "title: B\nkind: odd"}, "team/cases/b.yaml, record 1"),
         ({"cases/b.yaml": "title: B\nslug: gearbox"}, "has it too"),
-        ({"codes/a.yaml": "- E1"}, "team/codes/a.yaml"),
+        ({"codes/a.yaml": "- E1"}, "codes/a.yaml"),
+        (
+            {"rules/wrappers.yaml": WRAPPERS.replace("finish step pack", "start")},
+            "example-step-failed",
+        ),
         ({"rules/wrappers.yaml": "- name: [a"}, "rules/wrappers.yaml"),
     ],
 )

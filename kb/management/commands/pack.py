@@ -8,13 +8,14 @@ from django.template.defaultfilters import pluralize
 from kb.catalogue.cases import Summary
 from kb.catalogue.conflicts import waiting_conflicts
 from kb.catalogue.installing import Arrival, digest_of, install, remove, shipped_pack
-from kb.catalogue.pack_checks import data_problems, try_cases
+from kb.catalogue.pack_checks import try_cases
 from kb.catalogue.shipped import is_catalogue_wanted, overshadowed, overshadowing_note
 from kb.catalogue.sources import SHIPPED, fetch
 from kb.exchange.problems import CaseFileError
 from kb.models import Case, InstalledPack
 from kb.models.active_packs import follow_packs
 from kb.packs import PackError, active_packs
+from kb.rules import check_rules
 
 _SOURCE = "a folder, a .zip or .tar.* archive, a git URL, or shipped:NAME"
 _MAX_NAMED = 20
@@ -101,7 +102,7 @@ class Command(BaseCommand):
 
     def _check(self, *, source: str, ref: str, **_: Any) -> None:
         pack = self._fetch(source, ref).pack
-        count, problems = 0, data_problems(pack)
+        count, problems = 0, check_rules(pack)
         if not problems:  # the cases are read and matched by these rules
             count, problems, warnings = try_cases(pack)
             self._warn(warnings)
@@ -124,7 +125,8 @@ class Command(BaseCommand):
     def _install(self, arrivals: list[Arrival]) -> None:
         known = set(InstalledPack.objects.values_list("digest", flat=True))
         new = [pack for pack, source in arrivals if source and digest_of(pack) not in known]
-        if problems := [problem for pack in new for problem in data_problems(pack)]:
+        # A faulty rule could spoil every answer, not only those of its own pack.
+        if problems := [f"{pack.name}: {each}" for pack in new for each in check_rules(pack)]:
             raise CaseFileError(*problems)
         names = [pack.name for pack, _source in arrivals]
         is_update = {pack.name for pack in active_packs()}.issuperset(names)
