@@ -35,7 +35,8 @@ _CREDENTIAL = _words("""
     consumer dashscope database db decryption deploy enc encrypt encryption ftp github gitlab gpg
     hf hmac hub jwt ldap licence license login mail master mongo mysql oauth obs openai oss pg pgp
     priv private proxy rabbitmq redis refresh registry root rsa secret security server service
-    session shared sign signing smtp ssh ssl storage subscription swanlab tls user vault wandb
+    session shared sign signing smtp ssh ssl storage subscription swanlab tls user vault
+    become sudo vnc wandb
     webhook
 """)
 # Before `token` or `key`, these make it a model's setting or a table's column.
@@ -98,6 +99,8 @@ def _by_last_part(parts: list[str], *, is_variable: bool) -> Secrecy:
         return Secrecy.TOKEN if is_credential else Secrecy.DOUBTFUL
     if last == "pass":  # also a compiler's: `ConstantFoldingPass`
         return Secrecy.PASSWORD if is_credential or not before else Secrecy.DOUBTFUL
+    if last == "code" and qualifier in ("access", "activation", "license", "recovery"):
+        return Secrecy.TOKEN
     if last in ("pw", "auth") or (last == "pin" and (is_credential or not before)):
         return Secrecy.TOKEN
     is_doubtful = last in _DOUBTFUL or ("key" in before and before[0] in _CREDENTIAL)

@@ -14,7 +14,7 @@ _PREFIXES = r"""
     ops_eyJ fo1_ p8e- AGE-SECRET-KEY-1 tskey- lsv2_
 """.split()
 _ARGUMENT = r"""(?:"[^"\n]{1,200}"|'[^'\n]{1,200}'|[^\s"'-][^\s"']{0,200})"""
-_THEN = r"""(?: +|["'], ?(?=["']))"""  # in a command line, or in a list of arguments
+_THEN = r"""(?: +|["'], ?(?=["'])|, )"""  # in a command line, or in a list of arguments
 
 # An example, and a pattern whose one group is the secret.
 _SHAPES = {
@@ -45,6 +45,12 @@ _SHAPES = {
     rf"[ \"']-p ?({_ARGUMENT})",
     "redis-cli -a x": r"\b(?:redis-cli\b[^\n]{0,200}?[ \"']-a|(?:ipmitool|sqlcmd|unzip|zip)\b"
     rf"[^\n]{{0,200}}?[ \"']-P|ldap\w{{3,8}}\b[^\n]{{0,200}}?[ \"']-w){_THEN}({_ARGUMENT})",
+    "obsutil -k=key": r"\b(?:(?:obs|oss|cos)util\w{0,2}\b[^\n]{0,200}? -k"
+    rf"|snmp\w{{3,8}}\b[^\n]{{0,200}}? -[cAX])[= ]({_ARGUMENT})",
+    "htpasswd -b file name password": r"(?:\bhtpasswd -\w{0,4}b\w{0,4} \S{1,200} \S{1,80}"
+    rf"| /user:\S{{1,80}}|\bConvertTo-SecureString(?: -String)?) ({_ARGUMENT})",
+    "AUTH name password": r"(?m)(?:^|> )AUTH (?:\w{1,60} )?([!-~]{4,200})\r?$",
+    "name:password@192.0.2.1": r"(?<![\w./-])\w{1,60}:([^\s/]{4,100})@(?!sha)[\w-]{1,63}[.:]\w",
     "wandb login key": r"\b(?:wandb|swanlab|vault) login (?:--?\w{1,20} ){0,3}([\w.-]{16,200})",
     "echo password | sudo -S": rf"\becho (?:-n )?({_ARGUMENT}) ?\|[^\n]{{0,200}}?"
     r"(?:sudo -S|--password-stdin|passwd)",

@@ -26,6 +26,9 @@ _LINKS = {
     "colon": rf"(?:{_QUOTE}?\]?\*{{0,2}}| for (?:user )?\S{{1,100}}?"
     rf"| ?[(（][^()（）\n]{{1,30}}[)）])"
     rf"{_GAP}(?::(?!:)|：|%3[Aa]|[|│](?= ))(?:\*\*(?= ))?{_GAP}",
+    # API key provided: x; password is generated for root@localhost: x
+    "clause": r"(?: is| was)? (?:for|provided|given|used|supplied|received|generated)\b"
+    r"[^\n:=,]{0,100}: ++",
     "list": rf"{_QUOTE},{_SPACE}(?=[bu]?{_QUOTE})|,{_GAP}(?=[^\s,]{{1,200}}[,\]])",
     "call": rf"\({_GAP}(?={_QUOTE})|(?=\[)",
     "words": rf"(?:(?: for (?:user )?\S{{1,60}})?"
@@ -39,7 +42,9 @@ _CLOSERS = {"“": "”", "‘": "’", "「": "」", "[": "]", "{": "}", "(": "
 _SCHEME = re.compile(r"(?i)(?:bearer|basic|token|negotiate|ntlm|apikey|bot) +(?=\S)|!!?\w{1,20} ")
 _BLOCK_START = re.compile(rf"(?P<sign>[|>][+-]?|\[)?{_GAP}(?={_BREAK})")
 _NEXT_LINE = re.compile(rf"{_BREAK}({_GAP})(?:- )?([^\r\n]*)")
-_LINE_END = re.compile(r"[\r\n]|\Z")
+_HEADERS = ("cookie", "authorization")
+_PAIRS = re.compile(r"(?:[\w-]{1,30} )?[\w.-]{1,80}=")  # a=1; b=2 and Digest name="a", nonce="b"
+_HEADER_END = r"""[\r\n]|\\{0,7}["'](?:\s|[,}\]]|\Z)(?! ?\w+=)"""
 _LONGEST_PASSWORD = 300
 
 _WORD = re.compile(r"""(?:(?!\\*+["'](?:[\s,;)\]}>]|\Z))(?:\\++|[!-~¡-ɏ]))++""")
@@ -70,7 +75,7 @@ _SOURCE = re.compile(
     r"|(?:Optional|Union)\[|(?:[a-z]+_)*(?:token|password|key|auth|secret|credentials)[,)]"
 )
 _MODEL_TOKEN = re.compile(r"-?\d{1,6}|<.{1,30}>|\[[A-Z]+\]|[\d, \[\]]{1,200},[\d, \[\]]*")
-_PROSE_WORD = re.compile(r"[(\[]?[A-Za-z][a-z]*(?:[-_/'][a-z]+)*[.,:;!?)\]]*|[A-Z_]+[.,:;)]*")
+_PROSE_WORD = re.compile(r"[(\[]?[A-Za-z][a-z]*(?:[-_/'][a-z]+)*[.,:;!?)\]]*|[A-Z_]+s?[.,:;)]*")
 
 
 def named_secrets(text: str) -> Iterator[Span]:
@@ -96,7 +101,9 @@ class _Mention:
         self.is_glued = self.start == end
         if name.lower() == "key" and _AFTER_CREDENTIAL.search(self.before):
             self.secrecy = Secrecy.TOKEN
-        if name.lower() in ("key", "sig", "signature", "sign") and self.before.endswith(("?", "&")):
+        if re.fullmatch(r"(?i)key|sign?|[\w-]*signature", name) and self.before.endswith(
+            ("?", "&")
+        ):
             self.secrecy = Secrecy.TOKEN
         if name.lower() in ("token", "pass") and self.link != "equals":
             is_of_parser = _AFTER_NO_CREDENTIAL.search(self.before)
@@ -118,10 +125,12 @@ class _Mention:
             return self._quoted(opening)
         if scheme := _SCHEME.match(text, start):
             start = scheme.end()
-        elif self.name.lower().endswith(("cookie", "authorization")) and self.link == "colon":
-            end = _find(r"""[\r\n]|\\*["'](?:\s|[,}\]]|\Z)(?! ?\w+=)""", text, start, 8000)
-            if "=" in text[start:end]:
-                return [(start, end)]
+        elif (
+            self.name.lower().endswith(_HEADERS)
+            and self.link == "colon"
+            and _PAIRS.match(text, start)
+        ):
+            return [(start, _find(_HEADER_END, text, start, len(text)))]
         if text[start : start + 1] in ("[", "{", "(") and (bracketed := self._bracketed(start)):
             return self._unless_harmless(*bracketed) if bracketed[1] > bracketed[0] else []
         return self._bare(start, is_stated=bool(scheme) and self.link != "space")
@@ -145,11 +154,12 @@ class _Mention:
         return self._unless_harmless(start, end)
 
     def _bracketed(self, start: int) -> Span | None:
-        """An object has names of its own, and gives an empty span."""
+        """An empty span is for an object whose own names will tell, and for a remark."""
         end = _find(rf"[\r\n]|\{_CLOSERS[self.text[start]]}(?![\w@#$%!}}])", self.text, start, 4000)
         inner = self.text[start + 1 : end]
         if self.text[start] == "{" and re.match(r"""\s*$|\s*\\*["']|\w+[:=]""", inner):
-            return start, start
+            is_all_secret = self.secrecy is Secrecy.PASSWORD and self.text[end : end + 1] == "}"
+            return (start + 1, end) if is_all_secret else (start, start)
         if self.text[end : end + 1] != _CLOSERS[self.text[start]]:
             return None
         is_remark = self.link in ("space", "words", "call") and not self.is_flag
@@ -178,7 +188,7 @@ class _Mention:
             return []
         is_plain_name = self.name.isalpha() and self.name[1:].islower()
         is_prose = self.link == "colon" and is_plain_name and _AFTER_WORD.search(self.before)
-        is_loose = self.link in ("space", "words", "list") and not self.is_flag
+        is_loose = self.link in ("space", "words", "list", "clause") and not self.is_flag
         if (is_prose or is_loose) and not (is_stated or _could_be_secret(first)):
             is_setting = (
                 self.link != "list"

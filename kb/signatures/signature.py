@@ -1,17 +1,15 @@
 """The signature of a log: its errors by role, its codes, and a fingerprint of its cause."""
 
 import hashlib
-import re
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field
 from typing import Literal
 
-from kb.logs.redaction import redact
 from kb.signatures import formats
 from kb.signatures.clauses import Specificity
 from kb.signatures.findings import Finding, choose_cause, gather_findings
 from kb.signatures.log import Log
-from kb.signatures.masks import mask_message
+from kb.signatures.masked_cause import masked_cause, surroundings
 from kb.signatures.messages import Message, Severity
 from kb.signatures.thresholds import (
     BARE_TERMS,
@@ -21,8 +19,6 @@ from kb.signatures.thresholds import (
     NEAR,
     SITE_REACH,
 )
-
-_PLAIN_NUMBER = re.compile(r"(?<![\w.])\d+(?:\.\d+)?(?!\w)")  # 16, 0.95
 
 Role = Literal["cause", "consequence", "wrapper", "warning"]
 _ROLE_ORDER: tuple[Role, ...] = ("cause", "consequence", "warning", "wrapper")
@@ -44,7 +40,7 @@ class Signature:
     errors: tuple[ErrorLine, ...]  # the causes first, then the rest in the log's order
     codes: tuple[str, ...]
     first_rank: int | None
-    _subject: Message | None = field(repr=False, compare=False)
+    _subject: tuple[Message, str] | None = field(repr=False, compare=False)
 
     @property
     def cause(self) -> ErrorLine | None:
@@ -53,7 +49,7 @@ class Signature:
     @property
     def masked_cause(self) -> str:
         """What the fingerprint was made from, safe to store."""
-        return _masked(self._subject) if self._subject else ""
+        return masked_cause(*self._subject) if self._subject else ""
 
 
 def extract_signature(text: str) -> Signature:
@@ -84,7 +80,7 @@ def summarise(
         errors=tuple(_error_line(each, roles[each]) for each in shown),
         codes=tuple(codes)[:MAX_CODES],
         first_rank=next((ranks[0] for ranks in ranked if ranks), None),
-        _subject=subject.message if subject else None,
+        _subject=(subject.message, surroundings(subject.log, subject.message)) if subject else None,
     )
 
 
@@ -139,9 +135,3 @@ def _site(finding: Finding) -> tuple[str, ...]:
         if formats.frame().match(each.text)
     )
     return next((each.identity for each in frames if each.identity), ())
-
-
-def _masked(message: Message) -> str:
-    text = " ".join(mask_message(redact(message.quote)).split())
-    kept = {term.word for clause in message.clauses for term in clause.terms}
-    return _PLAIN_NUMBER.sub(lambda number: number[0] if number[0] in kept else "*", text)

@@ -1,4 +1,5 @@
 import json
+from pathlib import Path
 
 import pytest
 from hypothesis import given
@@ -159,6 +160,15 @@ def test_what_only_looks_secret_stays(text):
 )
 def test_a_quote_loses_what_its_whole_line_loses(line, quote, redacted):
     assert redacted_quote(line, quote) == redacted.replace("§", "<secret>")
+
+
+def test_no_secret_is_left_in_any_of_many_syntaxes():
+    """In the file, § is the middle of the secret and ⏎ a line break."""
+    lines = Path(__file__).with_name("secret_lines.txt").read_text(encoding="utf-8").splitlines()
+    texts = [line.replace("§", "zK4w").replace("⏎", "\n") for line in lines]
+
+    assert all("zK4w" in text for text in texts)
+    assert [text for text in map(redact, texts) if "zK4w" in text] == []
 
 
 PIECES = [
