@@ -9,7 +9,7 @@ from rest_framework.exceptions import ValidationError
 from rest_framework.request import Request
 
 from kb.access.refusals import wants_text
-from kb.api.report import report_text
+from kb.presentation.terminal import report_text
 
 
 class ReportRenderer(renderers.BaseRenderer):

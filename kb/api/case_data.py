@@ -6,9 +6,9 @@ from django.http import HttpRequest
 from django.utils.translation import get_language
 
 from kb.addresses import absolute_url
-from kb.api.answers import Data
 from kb.models import Case
 from kb.models.case import TRANSLATED_FIELDS
+from kb.presentation.data import Data
 from kb.records import to_record
 
 # Shown beside the record, and passed over when it is sent back.

@@ -11,7 +11,6 @@ from rest_framework.exceptions import NotFound, ValidationError
 from rest_framework.request import Request
 
 from kb.access.callers import Caller
-from kb.api.answers import Data
 from kb.api.authentication import require
 from kb.api.bodies import fields_of
 from kb.api.case_data import ADDED_FIELDS, with_original_on_top
@@ -19,6 +18,7 @@ from kb.api.errors import Refusal
 from kb.curation.editing import PUBLISH
 from kb.matching.trial import check_publishable
 from kb.models import Case, ChangeCounter
+from kb.presentation.data import Data
 from kb.records import RECORD_FIELDS, CaseRecord, apply_record, save_case, to_record
 
 # A PUT that omits these leaves the case where it is and as visible as it is.

@@ -69,6 +69,7 @@ class Match(CaseSummary):
     applies_reason = CharField(help_text="Empty for a case that names no versions.")
     evidence = Evidence(many=True)
     missing = _texts(help_text="What a possible case expects and the log lacks.")
+    reasons = _texts(help_text="Why it is sure or only possible, as codes; the deciding one first.")
 
 
 class CodeSummary(Shape):
@@ -110,6 +111,12 @@ class Hint(Shape):
     source = CharField()  # type: ignore[assignment]
 
 
+class SkippedFile(Shape):
+    file = CharField()
+    why = CharField(help_text="A sentence for people.")
+    reason = CharField(help_text="The same as a code, for programs.")
+
+
 class Answer(Shape):
     verdict = ChoiceField(VERDICTS, help_text="`match` when the first entry is sure.")
     matches = Match(many=True, help_text="The root cause first.")
@@ -119,6 +126,9 @@ class Answer(Shape):
     environment_sources = VersionSource(many=True)
     environment_conflicts = _texts(help_text="Components with statements that disagree.")
     hints = Hint(many=True)
+    skipped = SkippedFile(many=True, help_text="Files that were not read, or only in part.")
+    next_steps = _texts(help_text="Markdown: what to collect when no case is sure.")
+    explanation = DictField(required=False, help_text="With `explain`: `lines` and `cases`.")
 
 
 class Lookup(Shape):

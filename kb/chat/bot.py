@@ -17,7 +17,7 @@ from kb.access.counters import take
 from kb.chat.admission import Asker
 from kb.chat.asking import asker_language
 from kb.chat.lookup import look_up, refusal_reply
-from kb.intake import LogRefusedError, read_paste, read_uploads
+from kb.intake import LogRefusedError
 from kb.models.active_packs import follow_packs
 
 logger = logging.getLogger(__name__)
@@ -98,11 +98,8 @@ def within_timeout(call: Callable[[], _T]) -> _T:
 
 
 def _answer(message: Message) -> str:
-    text = read_paste(message.text).text if message.text.strip() else ""
-    if message.files:
-        files = read_uploads((name, io.BytesIO(download())) for name, download in message.files)
-        return look_up(text, files.logs).reply
-    found = look_up(text)
+    uploads = [(name, io.BytesIO(download())) for name, download in message.files]
+    found = look_up(message.text, uploads)
     if message.has_picture and found.kind == "words" and found.verdict == "none":
         return _("I cannot read pictures. Send the log as text or as a file.")
     return found.reply

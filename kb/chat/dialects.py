@@ -2,10 +2,8 @@
 
 import re
 
-from kb.signatures.lines import strip_terminal_codes
+from kb.presentation.plain_text import printable
 
-# What is left of a terminal command, and the marks that reorder text: \x1b, \u202e
-_CONTROLS = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069]")
 _ANGLED = re.compile(r"<([^<>\n]{0,300})>")  # <class 'int'>, <!channel>
 _OPEN_ANGLE = re.compile(r"<(?=[A-Za-z!@#/])")  # <at user_id=
 _CALL = re.compile(r"<(?=[!@#]|/?at\b)", re.IGNORECASE)  # <!here>, <@U1>, <#C1>, <at id=all>
@@ -13,10 +11,6 @@ _BROADCAST = re.compile(r"(?i)@(?=(?:_?all|here|channel|everyone)(?![a-z0-9])|æ‰
 _NAME_CALL = re.compile(r"(?<![A-Za-z0-9])@|@(?![A-Za-z0-9])")  # @name, but not a@example.org
 # An underscore inside a word, as in torch_npu, is no emphasis.
 _MARKDOWN_MARK = re.compile(r"[\\`*\[\]<>~$&]|(?<![^\W_])_|_(?![^\W_])")
-
-
-def printable(text: str) -> str:
-    return _CONTROLS.sub("", strip_terminal_codes(text))
 
 
 def defused(text: str) -> str:

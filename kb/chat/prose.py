@@ -4,7 +4,8 @@ import re
 import textwrap
 from collections.abc import Callable, Iterator
 
-from kb.chat.dialects import Text, printable
+from kb.chat.dialects import Text
+from kb.presentation.plain_text import printable
 
 _FENCE = re.compile(r"\s{0,40}(`{3,20}|~{3,20})[^`]{0,100}")  # ```bash
 _HEADING = re.compile(r"#{1,6} +(.{1,500})")  # ## On A2

@@ -1,4 +1,4 @@
-"""Writes on behalf of readers, whose requests must not wait for the database's write lock."""
+"""Counts and clean-ups, which no reader is told of and no request waits for."""
 
 import atexit
 import logging
@@ -8,11 +8,9 @@ from collections import deque
 from collections.abc import Callable
 
 from django.conf import settings
-from django.db import InterfaceError, OperationalError, connection, transaction
+from django.db import InterfaceError, OperationalError, connection
 
 GATHER_SECONDS = 0.5
-PATIENCE_SECONDS = 0.5
-MAX_WAITING = 2000
 _EXIT_SECONDS = 5
 
 logger = logging.getLogger(__name__)
@@ -20,7 +18,7 @@ logger = logging.getLogger(__name__)
 Write = Callable[[], None]
 
 
-class Backlog:
+class BackgroundWrites:
     """One thread a process does the writes in order, and keeps them while the database is busy."""
 
     def __init__(self) -> None:
@@ -32,30 +30,18 @@ class Backlog:
         self._starting = threading.Lock()
         self._thread: threading.Thread | None = None
 
-    def write_later(self, write: Write) -> threading.Event:
+    def write_later(self, write: Write) -> None:
         """Return at once. The write must be all or nothing, as it may be tried again."""
-        done = threading.Event()
         # Inside a transaction the caller may hold the very lock that the thread would wait for.
         if connection.in_atomic_block or not settings.CURATION_WRITES_IN_BACKGROUND:
             _attempt(write)
-            done.set()
-            return done
-        self._writes.append((write, done))
+            return
+        self._writes.append((write, threading.Event()))
         with self._starting:
             if self._thread is None:
                 thread = threading.Thread(target=self._run, name="curation", daemon=True)
                 thread.start()
                 self._thread = thread
-        return done
-
-    def write_soon(self, write: Write) -> None:
-        """Wait a moment for it, so that the reader's next page normally shows the result."""
-        if len(self._writes) >= MAX_WAITING:
-            write()  # past the bound, waiting is better than losing it
-            return
-        done = self.write_later(transaction.atomic(write))
-        self._hurry.set()
-        done.wait(PATIENCE_SECONDS)
 
     def flush(self, seconds: float = _EXIT_SECONDS) -> bool:
         """Whether all that was waiting has been written within the time."""
@@ -81,14 +67,14 @@ def _attempt(write: Write) -> bool:
     try:
         write()
     except (OperationalError, InterfaceError) as error:
-        logger.info("The database has not taken a reader's write yet: %s", type(error).__name__)
+        logger.info("The database has not taken a background write yet: %s", type(error).__name__)
         return False
     except Exception as error:
-        logger.error("A count, a vote or a sent log was not stored: %s", type(error).__name__)
+        logger.error("A count or a clean-up was not stored: %s", type(error).__name__)
     return True
 
 
-backlog = Backlog()
-atexit.register(backlog.flush)
+background_writes = BackgroundWrites()
+atexit.register(background_writes.flush)
 # A forked worker has no thread, and its parent will do the writes that were waiting.
-os.register_at_fork(after_in_child=backlog.reset)
+os.register_at_fork(after_in_child=background_writes.reset)

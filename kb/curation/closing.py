@@ -7,7 +7,9 @@ and costs them nothing.
 import time
 from dataclasses import dataclass
 
-from kb.curation.background_writes import backlog
+from django.db import transaction
+
+from kb.curation.background_writes import background_writes
 from kb.curation.inbox import latest_change, trim_inbox
 from kb.curation.preview import texts_of
 from kb.matching import match_log
@@ -64,7 +66,7 @@ def close_answered() -> list[InboxEntry]:
         unchecked.filter(pk__in=checked).update(checked_change=change)
         trim_inbox()
 
-    backlog.write_soon(write)
+    background_writes.write_later(transaction.atomic(write))
     return list(answered)
 
 

@@ -4,10 +4,11 @@ import re
 from typing import Any
 
 from kb.curation.environments import storable_versions
+from kb.diagnosis import Diagnosis
+from kb.diagnosis.excerpting import redacted
 from kb.intake import LogFile
 from kb.logs.redaction import redact
 from kb.matching import Answer
-from kb.matching.excerpt import excerpt_of
 from kb.models import Case
 from kb.signatures import Signature, extract_signature
 from kb.signatures.log import Log
@@ -52,7 +53,7 @@ def example_from(text: str) -> str:
         text, signature = passages, narrowed
     # With no matches and no versions, only the errors decide which lines are kept.
     bare = Answer(matches=(), notices=(), signature=signature, environment=Environment(), hints=())
-    return excerpt_of([LogFile(text)], bare, _MAX_EXAMPLE).strip()
+    return redacted(Diagnosis(bare, [LogFile(text)]), _MAX_EXAMPLE).logs[0].text.strip()
 
 
 def _passages_with_errors(text: str, signature: Signature) -> str:

@@ -7,26 +7,30 @@ from django.db.models import Count
 from django.utils import timezone
 from django.utils.crypto import salted_hmac
 
-from kb.curation.background_writes import backlog
 from kb.curation.environments import storable_versions
+from kb.curation.prompt_writes import prompt_write
 from kb.models import Case, Feedback
 
 _MAX_VOTES_READ = 1000
 
 
-def record_feedback(case: Case, outcome: str, environment: Mapping[str, str], voter: str) -> None:
-    """A voter's later word on a case replaces the earlier. An unknown outcome is a ValueError."""
+def record_feedback(
+    case: Case, outcome: str, environment: Mapping[str, str], voter: str, *earlier_names: str
+) -> bool:
+    """A voter's later word on a case replaces the earlier. Whether the vote has versions."""
     vote = {"outcome": Feedback.Outcome(outcome), "given_at": timezone.now()}
-    versions = storable_versions(environment)
-    hashed = salted_hmac("kb.feedback", voter, algorithm="sha256").hexdigest()
+    # A second click, from a page that knows no versions, keeps those of the first.
+    stated = {"environment": versions} if (versions := storable_versions(environment)) else {}
+    with prompt_write():
+        case.feedback.filter(voter__in=[_hashed(name) for name in earlier_names]).delete()
+        stored, _is_new = case.feedback.update_or_create(
+            voter=_hashed(voter), defaults=vote | stated
+        )
+    return bool(stored.environment)
 
-    def write() -> None:
-        if Case.objects.filter(pk=case.pk).exists():
-            # A second click, from a page that knows no versions, keeps those of the first.
-            stated = {"environment": versions} if versions else {}
-            Feedback.objects.update_or_create(case=case, voter=hashed, defaults=vote | stated)
 
-    backlog.write_soon(write)
+def _hashed(voter: str) -> str:
+    return salted_hmac("kb.feedback", voter, algorithm="sha256").hexdigest()
 
 
 def vote_counts(case: Case) -> dict[Feedback.Outcome, int]:

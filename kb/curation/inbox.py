@@ -10,12 +10,12 @@ from django.conf import settings
 from django.db.models import Exists, OuterRef, Q
 from django.utils import timezone
 
-from kb.curation.background_writes import backlog
 from kb.curation.environments import MAX_COMPONENTS, storable_versions
+from kb.curation.prompt_writes import prompt_write
+from kb.diagnosis.excerpt import MAX_EXCERPT, Excerpt
+from kb.diagnosis.snapshot import resumed
 from kb.logs.redaction import redact
-from kb.matching.excerpt import MAX_EXCERPT
 from kb.models import ChangeCounter, InboxEntry, SentLog
-from kb.signatures import extract_signature
 
 MAX_ENTRIES = 1000
 MAX_LOGS_PER_ENTRY = 5
@@ -46,32 +46,43 @@ def store_misses(misses: Mapping[str, Miss], change: int) -> None:
         trim_inbox()
 
 
-def send_to_curators(excerpt: str, environment: Mapping[str, str], note: str = "") -> None:
-    """The excerpt came back from a browser, so it is bounded and redacted once more."""
+def send_to_curators(
+    excerpt: str, environment: Mapping[str, str], note: str = "", fingerprint: str = ""
+) -> None:
+    """`fingerprint` is that of the whole logs, under which their miss was counted."""
     excerpt, note = _storable(excerpt, MAX_EXCERPT), _storable(note, MAX_NOTE)
     if not excerpt:
         return
     versions = storable_versions(environment)
-    signature = extract_signature(excerpt)
-    fingerprint = signature.fingerprint or hashlib.sha256(excerpt.encode()).hexdigest()
+    signature = resumed(Excerpt.parse(excerpt)).answer.signature
+    fingerprint = fingerprint or signature.fingerprint
+    fingerprint = fingerprint or hashlib.sha256(excerpt.encode()).hexdigest()
     cause = signature.masked_cause or excerpt.rsplit("\n", 1)[-1]
     change = latest_change()
-
-    def write() -> None:
+    with prompt_write():
         entry = _seen_again(fingerprint, Miss(cause), change)
-        if not entry.logs.filter(excerpt=excerpt, note=note, environment=versions).exists():
-            entry.logs.create(excerpt=excerpt, note=note, environment=versions)
+        sent = entry.logs.filter(excerpt=excerpt, environment=versions)
+        # A note that was forgotten, or has grown, joins the log that was sent without it.
+        earlier = next((each for each in sent if each.note in note or note in each.note), None)
+        if earlier is None:
+            _add_log(entry, SentLog(entry=entry, excerpt=excerpt, note=note, environment=versions))
+        elif len(note) > len(earlier.note):
+            earlier.note, earlier.sent_at = note, timezone.now()
+            earlier.save()
             entry.status = InboxEntry.Status.OPEN
-            # The paste that it came from has normally been counted as a miss.
-            if not settings.FAULTBOOK_COUNT_MISSES or entry.count < entry.logs.count():
-                entry.count += 1
-                _count_versions(entry, versions)
-            surplus = entry.logs.values_list("pk", flat=True)[MAX_LOGS_PER_ENTRY:]
-            entry.logs.filter(pk__in=list(surplus)).delete()
         entry.save()
         trim_inbox()
 
-    backlog.write_soon(write)
+
+def _add_log(entry: InboxEntry, log: SentLog) -> None:
+    log.save()
+    entry.status = InboxEntry.Status.OPEN
+    # The paste that it came from has normally been counted as a miss.
+    if not settings.FAULTBOOK_COUNT_MISSES or entry.count < entry.logs.count():
+        entry.count += 1
+        _count_versions(entry, log.environment)
+    surplus = entry.logs.values_list("pk", flat=True)[MAX_LOGS_PER_ENTRY:]
+    entry.logs.filter(pk__in=list(surplus)).delete()
 
 
 def oldest_kept() -> datetime:

@@ -9,9 +9,11 @@ from datetime import UTC, date, datetime
 from django.conf import settings
 from django.db import transaction
 from django.db.models import F
+from django.dispatch import receiver
 
-from kb.curation.background_writes import backlog
+from kb.curation.background_writes import background_writes
 from kb.curation.inbox import MAX_ENTRIES, Miss, latest_change, store_misses, trim_inbox
+from kb.diagnosis import diagnosed
 from kb.matching import Answer
 from kb.models import DailyUsage
 
@@ -60,7 +62,8 @@ _lock = threading.Lock()
 _tally: _Tally | None = None
 
 
-def record_outcome(answer: Answer) -> None:
+@receiver(diagnosed)
+def record_outcome(answer: Answer, **_: object) -> None:
     """Count one paste. It never raises and never waits for the database."""
     global _tally
     try:
@@ -69,7 +72,7 @@ def record_outcome(answer: Answer) -> None:
             tally = _tally = _tally or _Tally()
             tally.add(answer)
         if is_first:
-            backlog.write_later(tally.store)
+            background_writes.write_later(tally.store)
     except Exception as error:
         _tally = None
         logger.error("A paste was not counted: %s", type(error).__name__)

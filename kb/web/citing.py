@@ -12,13 +12,13 @@ from django.utils.translation import gettext as _
 from kb.addresses import absolute_url
 from kb.markup import linked_slugs
 from kb.models import Case
+from kb.presentation.plain_text import fenced
 from kb.versions.components import component_label
 from kb.web.case_links import cases_named
 
 _MARKDOWN_MARKS = re.compile(r"([\\`*_\[\]|])")  # operator[Gather]
 _MEDIAWIKI_MARKS = re.compile(r"[\[\]<>&{}|~]|'(?=')|_(?=_)")  # {{x}}, ''x'', __TOC__
 _CONFLUENCE_MARKS = re.compile(r"([\[\]{}|*_^~!+?-])")  # -deleted-, !image!
-_BACKTICKS = re.compile(r"`{3,}")  # ```
 # ```bash … ```, or `[[x]]`
 _CODE = re.compile(
     r"(^ {0,12}```.*?```|^ {0,12}~~~.*?~~~|`[^`\n]{1,500}`)", re.MULTILINE | re.DOTALL
@@ -38,12 +38,6 @@ def confluence_link(title: str, url: str) -> str:
     # Two backslashes are a line break there, so the character itself needs its entity.
     label = _CONFLUENCE_MARKS.sub(r"\\\1", title.replace("\\", "&#92;"))
     return f"[{label}|{url}]"
-
-
-def fenced(text: str) -> str:
-    """A code block that nothing in the text can close."""
-    fence = "`" * (max(map(len, _BACKTICKS.findall(text)), default=2) + 1)
-    return f"{fence}text\n{text}\n{fence}"
 
 
 def summary_of(case: Case, length: int = 240) -> str:

@@ -2,10 +2,11 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
-from itertools import groupby, islice
+from itertools import filterfalse, groupby, islice
 
+from kb.diagnosis import Diagnosis
 from kb.intake import LogFile
 from kb.matching.answer import Answer, Match
 from kb.web.quoting import clip, deciding_words
@@ -72,9 +73,36 @@ class FileView:
     parts: list[Row | Fold]
 
 
+@dataclass(frozen=True)
+class _Lines:
+    """A file's lines by their numbers. Those that an excerpt left out are None."""
+
+    name: str
+    length: int
+    numbers: Sequence[int]
+    get: Callable[[int], str | None]
+
+    @classmethod
+    def of(cls, diagnosis: Diagnosis, log: LogFile) -> "_Lines":
+        if diagnosis.excerpt is None:
+            lines = ["", *log.text.rstrip().split("\n")]
+            return cls(log.name, len(lines) - 1, range(1, len(lines)), lines.__getitem__)
+        kept = diagnosis.excerpt.files[log.name]
+        known = diagnosis.source.lengths.get(log.name, 0) if diagnosis.source else 0
+        return cls(log.name, max(known, *kept), list(kept), kept.get)
+
+    def has(self, number: int) -> bool:
+        return 0 < number <= self.length and self.get(number) is not None
+
+    def is_blank(self, number: int) -> bool:
+        line = self.get(number)
+        return line is not None and not line.strip()
+
+
 class LogView:
-    def __init__(self, logs: Sequence[LogFile], answer: Answer) -> None:
-        self._marks = _marks(answer)
+    def __init__(self, diagnosis: Diagnosis, leading: Sequence[Match]) -> None:
+        answer, logs = diagnosis.answer, diagnosis.logs
+        self._marks = _marks(answer, leading)
         # The page links to these lines, so even a long log's folds keep them.
         self._linked = {(each.file, each.line) for each in answer.environment.statements}
         for match in answer.matches:
@@ -86,48 +114,47 @@ class LogView:
         # The file with the cause comes first.
         cause = answer.signature.cause
         shown = sorted(shown, key=lambda log: cause is None or log.name != cause.file)
-        self.files = [self._file_view(index, log) for index, log in enumerate(shown)]
-        self.quiet_files = [log.name for log in logs if not any(log is each for each in shown)]
+        self.files = [
+            self._file_view(index, _Lines.of(diagnosis, log)) for index, log in enumerate(shown)
+        ]
+        opened = {log.name for log in shown}
+        self.quiet_files = [log.name for log in logs if log.name not in opened]
+        unquoted = diagnosis.source.other_files if diagnosis.source else 0
+        self.other_files = len(self.quiet_files) + unquoted
 
     def anchor(self, file: str, line: int) -> str:
         """The id of a line on the page; empty if it is not there."""
         return self._anchors.get((file, line), "")
 
-    def _file_view(self, index: int, log: LogFile) -> FileView:
-        lines = log.text.rstrip().split("\n")
-        marked = sorted(n for name, n in self._marks if name == log.name and 0 < n <= len(lines))
-        linked = {n for name, n in self._linked if name == log.name and 0 < n <= len(lines)}
+    def _file_view(self, index: int, lines: _Lines) -> FileView:
+        marked = sorted(n for name, n in self._marks if name == lines.name and lines.has(n))
+        linked = {n for name, n in self._linked if name == lines.name and lines.has(n)}
         kept = {*marked, *linked, *self._foldable(lines, marked)}
         rows = {}
         for number in sorted(kept):
-            mark = self._marks.get((log.name, number))
+            mark = self._marks.get((lines.name, number))
             anchor = f"F{index + 1}L{number}" if index else f"L{number}"
-            self._anchors.setdefault((log.name, number), anchor)
+            self._anchors.setdefault((lines.name, number), anchor)
             width = MARKED_WIDTH if mark else PLAIN_WIDTH
-            text = clip(lines[number - 1], mark.quotes if mark else [], width)
+            text = clip(lines.get(number) or "", mark.quotes if mark else [], width)
             rows[number] = Row(number, anchor, *text, mark)
-        return FileView(log.name, len(lines), list(_parts(rows, lines)))
+        return FileView(lines.name, lines.length, list(_parts(rows, lines)))
 
-    def _foldable(self, lines: list[str], marked: list[int]) -> Iterator[int]:
+    def _foldable(self, lines: _Lines, marked: list[int]) -> Iterator[int]:
         """Every line of a short log; of a long one, those nearest to the marks and the end."""
-        numbers: Iterator[int] = iter(range(1, len(lines) + 1))
-        if len(lines) > self._room:
+        numbers: Iterator[int] = iter(lines.numbers)
+        if len(lines.numbers) > self._room:
             near = (
                 centre + side * distance
                 for distance in range(_NEARBY + 1)
-                for centre in (*marked, len(lines))
+                for centre in (*marked, lines.length)
                 for side in (-1, 1)
             )
-            numbers = iter(dict.fromkeys(n for n in near if 0 < n <= len(lines)))
-        return islice((n for n in numbers if lines[n - 1].strip()), self._room)
+            numbers = iter(dict.fromkeys(filter(lines.has, near)))
+        return islice(filterfalse(lines.is_blank, numbers), self._room)
 
 
-def leading_matches(answer: Answer) -> list[Match]:
-    """Beside a sure case, the merely possible ones would only distract."""
-    return [each for each in answer.matches if each.confidence == answer.matches[0].confidence]
-
-
-def _marks(answer: Answer) -> dict[Place, Mark]:
+def _marks(answer: Answer, leading: Sequence[Match]) -> dict[Place, Mark]:
     marks: dict[Place, Mark] = defaultdict(Mark)
     cause = answer.signature.cause
     for error in answer.signature.errors:
@@ -139,7 +166,7 @@ def _marks(answer: Answer) -> dict[Place, Mark]:
         is_early = cause is None or (error.file == cause.file and error.line < cause.line)
         if mark.role == "consequence" and is_early:
             mark.role = "error"  # nothing follows from a cause that is yet to come
-    for position, match in enumerate((*leading_matches(answer), *answer.notices), 1):
+    for position, match in enumerate((*leading, *answer.notices), 1):
         for evidence in match.evidence[:MAX_EVIDENCE_PER_CASE]:
             mark = marks[evidence.file, evidence.line]
             if (position, match.case.slug) in mark.cases:
@@ -154,7 +181,7 @@ def _marks(answer: Answer) -> dict[Place, Mark]:
     return dict(marks)
 
 
-def _parts(rows: dict[int, Row], lines: list[str]) -> Iterator[Row | Fold]:
+def _parts(rows: dict[int, Row], lines: _Lines) -> Iterator[Row | Fold]:
     """Open rows, with one fold for each stretch between them."""
     repeated = _repeated(rows)
     opened = _opened(rows, repeated)
@@ -168,7 +195,7 @@ def _parts(rows: dict[int, Row], lines: list[str]) -> Iterator[Row | Fold]:
             yield from _fold(previous + 1, row.number - 1, waiting, repeated, lines)
             yield row
             previous, waiting = row.number, []
-    yield from _fold(previous + 1, len(lines), waiting, repeated, lines)
+    yield from _fold(previous + 1, lines.length, waiting, repeated, lines)
 
 
 def _repeated(rows: dict[int, Row]) -> set[int]:
@@ -198,11 +225,10 @@ def _opened(rows: dict[int, Row], repeated: set[int]) -> set[int]:
 
 
 def _fold(
-    first: int, last: int, rows: list[Row], repeated: set[int], lines: list[str]
+    first: int, last: int, rows: list[Row], repeated: set[int], lines: _Lines
 ) -> Iterator[Row | Fold]:
     def left_out(start: int, end: int) -> int:
-        has_text = any(map(str.strip, lines[start - 1 : end - 1]))
-        return end - start if has_text else 0
+        return 0 if all(map(lines.is_blank, range(start, end))) else end - start
 
     previous, inner = first - 1, []
     for row in rows:

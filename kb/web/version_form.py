@@ -7,7 +7,7 @@ from django.http import QueryDict
 from django.utils.translation import gettext as _
 
 from kb.matching.answer import Answer
-from kb.versions import Statement, read_environment
+from kb.versions import Environment, Statement
 from kb.versions.chips import chip_families
 from kb.versions.components import canonical_component, component_label, components
 from kb.versions.order import plain_version
@@ -24,6 +24,11 @@ class VersionRow:
     version: str  # empty where a case asks for it and the log does not say
     source: Statement | None
     rivals: list[Statement]
+
+    @property
+    def typed(self) -> str:
+        """A disputed version's field is empty, so that only typing one settles it."""
+        return "" if self.rivals else self.version
 
 
 def version_rows(answer: Answer, also: Iterable[str] = ()) -> list[VersionRow]:
@@ -54,14 +59,23 @@ def typed_versions(form: QueryDict) -> dict[str, str]:
     }
 
 
-def corrections(typed: Mapping[str, str], excerpt: str) -> tuple[dict[str, str], dict[str, str]]:
-    """What the reader changed or settled, and a sentence for each value that is no version."""
-    read = read_environment(excerpt)
-    stated, errors = {}, {}
-    for component, version in typed.items():
-        if version == read.versions.get(component, "") and component not in read.conflicts:
-            continue
-        if not version or _is_version(component, version):
+def corrections(
+    typed: Mapping[str, str], read: Environment, earlier: Mapping[str, str]
+) -> tuple[dict[str, str], dict[str, str]]:
+    """All that the reader has stated by now, and a sentence for each value that is no version."""
+    shown = read.overridden(earlier)
+    changed = {
+        component: version
+        for component, version in typed.items()
+        if version != ("" if component in shown.conflicts else shown.versions.get(component, ""))
+    }
+    stated, errors = dict(earlier), {}
+    if "chip" in changed:
+        stated.pop("chip_family", None)  # it follows the chip
+    for component, version in changed.items():
+        if version == read.versions.get(component, "") and _stands_alone(component, read, stated):
+            stated.pop(component, None)
+        elif not version or _is_version(component, version):
             stated[component] = version
         elif component == "chip_family":
             errors[component] = _("The chip family is one of %s.") % ", ".join(chip_families())
@@ -70,6 +84,11 @@ def corrections(typed: Mapping[str, str], excerpt: str) -> tuple[dict[str, str],
                 "“%(value)s” is not a version of %(component)s. Write one, as in 2.1.0 or 8.0.RC2."
             ) % {"value": version[:MAX_LENGTH], "component": component_label(component)}
     return stated, errors
+
+
+def _stands_alone(component: str, read: Environment, stated: Mapping[str, str]) -> bool:
+    """Whether the log's own version would be taken, were it not stated."""
+    return component not in read.conflicts and not (component == "chip_family" and "chip" in stated)
 
 
 def _is_version(component: str, text: str) -> bool:

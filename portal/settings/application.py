@@ -55,7 +55,11 @@ TEMPLATES = [
         "DIRS": [asset_folder("templates")],
         "APP_DIRS": True,
         "OPTIONS": {
-            "libraries": {"pages": "kb.web.template_tags", "workbench": "kb.admin.template_tags"},
+            "libraries": {
+                "pages": "kb.web.template_tags",
+                "result": "kb.web.result_tags",
+                "workbench": "kb.admin.template_tags",
+            },
             "context_processors": [
                 "django.template.context_processors.request",
                 "django.template.context_processors.i18n",

@@ -8,7 +8,7 @@
   const [progress, progressLabel] = sending.children;
   const error = document.getElementById("box-error");
   const BIG_UPLOAD = 2 ** 20;
-  const KEPT_TEXT = "faultbook:box";
+  const box = { body: document.body, title: document.title };
   let files = [...picker.files];
   let busy = false;
 
@@ -65,7 +65,7 @@
     request.addEventListener("error", () => refuse(document.body.dataset.offline));
     request.addEventListener("load", () => {
       const page = request.response;
-      if (page?.querySelector("main.result")) return showResult(page);
+      if (page?.querySelector("main.result")) return openResult(page);
       if (request.status === 413) return refuse(form.dataset.tooLarge);
       const reasons = page?.querySelectorAll("#box-error, .slip > :is(h1, .lede)") ?? [];
       const sentence = [...reasons].map((each) => each.textContent).join(" · ");
@@ -76,22 +76,28 @@
     request.send(new FormData(form));
   }
 
-  function showResult(page) {
-    const box = { body: document.body, title: document.title };
-    const result = { body: page.body, title: page.title };
-    function show({ body, title }) {
-      if (document.body === body) return;
-      document.body = body;
-      document.title = title;
-      document.dispatchEvent(new Event("faultbook:shown"));
-      document.getElementById("main").focus({ preventScroll: true });
-    }
+  // The result lives in its entry of this tab's history, so Back, Forward and a reload find it.
+  function openResult(page) {
     setBusy("");
-    history.replaceState("box", "");
-    history.pushState(null, "", form.action);
-    window.onpopstate = ({ state }) => show(state === "box" ? box : result);
-    show(result);
+    history.pushState({ result: page.documentElement.outerHTML }, "", form.action);
+    showEntry();
     scrollTo(0, 0);
+  }
+
+  let shownResult;
+  function showEntry() {
+    const result = history.state?.result;
+    // A link to a line makes an entry with no state, within the result that is shown.
+    if (!result && shownResult && location.hash) {
+      return history.replaceState({ result: shownResult }, "");
+    }
+    if (result === shownResult) return;
+    shownResult = result;
+    const { body, title } = result ? new DOMParser().parseFromString(result, "text/html") : box;
+    document.body = body;
+    document.title = title;
+    document.dispatchEvent(new Event("faultbook:shown"));
+    document.getElementById("main").focus({ preventScroll: true });
   }
 
   form.addEventListener("submit", (event) => {
@@ -139,7 +145,11 @@
   }
 
   async function filesIn(entry) {
-    if (entry.isFile) return [await new Promise((done, fail) => entry.file(done, fail))];
+    if (entry.isFile) {
+      const file = await new Promise((done, fail) => entry.file(done, fail));
+      // Its folders tell which host it is from.
+      return [new File([file], entry.fullPath.slice(1), { lastModified: file.lastModified })];
+    }
     const reader = entry.createReader();
     const found = [];
     for (;;) {
@@ -149,11 +159,19 @@
     }
   }
 
-  // What was pasted stays in this tab across the language switch.
-  document.querySelector(".language").addEventListener("click", () => {
-    if (text.value) sessionStorage.setItem(KEPT_TEXT, text.value);
+  // What was pasted and chosen stays across the language switch, in this tab alone.
+  document.querySelector(".language").addEventListener("click", async (event) => {
+    if (!text.value && !files.length) return;
+    event.preventDefault();
+    await fetch(event.target.href, { redirect: "manual" });
+    history.replaceState({ text: text.value, files }, "", form.action);
+    location.reload();
   });
-  text.value ||= sessionStorage.getItem(KEPT_TEXT) ?? "";
-  sessionStorage.removeItem(KEPT_TEXT);
+  if (history.state?.files) {
+    ({ text: text.value, files } = history.state);
+    history.replaceState(null, "");
+  }
   choose(files);
+  window.addEventListener("popstate", showEntry);
+  showEntry();
 })();

@@ -52,9 +52,26 @@
         each.setAttribute("aria-pressed", each === button);
       }
     } else {
-      button.disabled = true;
       button.nextElementSibling.focus();
+      button.disabled = true;
     }
+  });
+
+  // A note may follow what was sent.
+  document.addEventListener("input", ({ target }) => {
+    const button = target.closest("[data-in-place]")?.querySelector("button.primary");
+    if (button) button.disabled = false;
+  });
+
+  // A popover, which needs no script to open, does not hold the focus as a dialog should.
+  document.addEventListener("keydown", (event) => {
+    const sheet = event.key === "Tab" && document.querySelector(".sheet:popover-open");
+    if (!sheet) return;
+    const stops = [...sheet.querySelectorAll("textarea, button:enabled")];
+    const place = stops.indexOf(document.activeElement);
+    const next = place < 0 ? 0 : place + (event.shiftKey ? -1 : 1);
+    event.preventDefault();
+    stops.at(next % stops.length).focus();
   });
 
   document.addEventListener("faultbook:shown", showCause);

@@ -43,7 +43,7 @@ def test_a_sure_answer_is_status_0_and_no_sure_answer_is_1(case):
 
     assert (sure[0], unsure[0]) == (0, 1)
     assert sure[1].startswith(f"Known case: {CASE['title']}\n  line 6 | {ERROR}\n")
-    assert unsure[1].startswith(f"No known case for this log.\n  line 1 | {UNKNOWN}\n")
+    assert unsure[1].startswith(f"No known case fits this log.\n  line 1 | {UNKNOWN}\n")
 
 
 def test_json_is_the_apis_answer(api, case, settings, monkeypatch):
@@ -72,7 +72,7 @@ def test_the_language_is_the_terminals_unless_one_is_named(case, monkeypatch):
 
 
 def test_stated_versions_decide_whether_the_fix_fits(case):
-    assert "Does not fit your versions" in match("job.log", "--environment", "cann=8.1.RC1")[1]
+    assert "Not for your versions" in match("job.log", "--environment", "cann=8.1.RC1")[1]
 
 
 @pytest.mark.parametrize(
@@ -106,7 +106,7 @@ def test_a_pipe_past_the_limit_is_refused_but_read_to_its_end(case, settings, mo
 
 
 def test_a_crash_is_never_taken_for_no_sure_answer(case, monkeypatch):
-    monkeypatch.setattr("kb.management.commands.match.match_log", None)
+    monkeypatch.setattr("kb.management.commands.match.diagnose", None)
 
     assert match("job.log")[0] == 2
 

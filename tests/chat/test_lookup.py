@@ -100,7 +100,7 @@ def test_an_unknown_log_gets_its_cause_line_and_no_fix(ask):
     found = ask(UNKNOWN)
 
     assert found["verdict"] == "none"
-    assert found["reply"].startswith(f"No known case for this log.\n    {UNKNOWN}\n507035: ")
+    assert found["reply"].startswith(f"No known case fits this log.\n    {UNKNOWN}\n507035 ")
 
 
 def test_a_possible_case_is_called_so_and_its_fix_is_not_quoted(ask, make_case):

@@ -96,5 +96,5 @@ def test_no_fix_is_quoted_without_the_warning_that_it_is_for_other_versions(case
     for size in range(MIN_BYTES, 500, 5):
         reply = look_up(f"CANN version: 7.0.0\n{ERROR}", max_bytes=size).reply
 
-        assert "Load" not in reply or "Does not fit your versions" in reply
+        assert "Load" not in reply or "Not for your versions" in reply
     assert "Load" in reply

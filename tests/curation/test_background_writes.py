@@ -14,12 +14,11 @@ SCRIPT = """
 import os, sqlite3, sys, time
 from django.conf import settings
 from django.db import connection
-from kb.curation import record_feedback, record_outcome, send_to_curators
-from kb.curation.background_writes import backlog
+from kb.curation import record_outcome
+from kb.curation.background_writes import background_writes
 from kb.matching import match_log
-from kb.models import Case, DailyUsage, Feedback, SentLog
+from kb.models import DailyUsage
 
-case = Case.objects.create(slug="a-case", title="A case")
 answer = match_log("ValueError: sprocket manifest is unreadable")
 
 record_outcome(answer)
@@ -31,11 +30,9 @@ importer = sqlite3.connect(settings.DATABASES["default"]["NAME"], isolation_leve
 importer.execute("BEGIN IMMEDIATE")
 for _ in range(100):
     record_outcome(answer)
-record_feedback(case, "fixed", {}, "a reader")
-send_to_curators("ValueError: sprocket manifest is unreadable", {})
-print("while locked:", backlog.flush(1.5), Feedback.objects.count())
+print("while locked:", background_writes.flush(1.5))
 importer.close()
-print("afterwards:", backlog.flush(30), Feedback.objects.count(), SentLog.objects.count())
+print("afterwards:", background_writes.flush(30))
 
 connection.close()
 record_outcome(answer)
@@ -55,7 +52,7 @@ def test_nothing_is_lost_or_doubled_by_a_lock_a_fork_or_the_exit(tmp_path):
         text=True,
         timeout=120,
     )
-    expected = ["written unasked", "while locked: False 0", "afterwards: True 1 1"]
+    expected = ["written unasked", "while locked: False", "afterwards: True"]
     assert finished.stdout.splitlines() == expected, finished.stderr
     with closing(sqlite3.connect(tmp_path / "faultbook.sqlite3")) as database:
         # One, a hundred under the lock, one before the fork, and one in each process after it.

@@ -1,8 +1,8 @@
 import pytest
+from kb.matching.excerpt import excerpt_of
 
 from kb.intake import LogFile
 from kb.matching import match_log
-from kb.matching.excerpt import excerpt_of
 from kb.matching.trial import examples_taken, publication_problems
 from kb.models import Case
 from kb.signatures.proposal import propose_criteria

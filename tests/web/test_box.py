@@ -69,13 +69,12 @@ def test_an_empty_paste_is_refused(client):
     assert (status, sentence) == (400, "The log is empty. Paste the error or choose a file.")
 
 
-def test_a_binary_file_is_refused_and_the_paste_is_kept(client):
-    response = upload(client, ("core", bytes(range(256)) * 8), log="my </textarea> notes")
-    assert refusal(response) == (
-        400,
-        "core is a binary file, not a text log.",
-        "my </textarea> notes",
-    )
+def test_a_binary_file_is_refused_alone_and_named_beside_a_paste(client, widget):
+    core = "core", bytes(range(256)) * 8
+    assert refusal(upload(client, core)) == (400, "core is a binary file, not a text log.", "")
+    page = page_of(upload(client, core, log=LOG))
+    assert page.select("#case-libwidget-missing")
+    assert text_of(page.select_one(".skipped li")) == "core is a binary file, not a text log."
 
 
 def test_a_paste_past_the_limit_is_refused_and_kept(client, settings):
@@ -113,9 +112,8 @@ def test_more_files_than_djangos_default_are_read(client, widget):
     assert page_of(upload(client, *files)).select("#case-libwidget-missing")
 
 
-@pytest.mark.parametrize("count", [201, 501])
-def test_too_many_files_are_refused_with_the_cause(client, count):
-    response = upload(client, *[(f"{rank}.log", b"x") for rank in range(count)], log="notes")
+def test_too_many_files_are_refused_with_the_cause(client):
+    response = upload(client, *[(f"{rank}.log", b"x") for rank in range(4097)])
     assert response.status_code == 400
     assert "files" in page_of(response).select_one("#box-error, .slip .lede").text
 

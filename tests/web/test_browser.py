@@ -84,14 +84,61 @@ def test_dropped_and_chosen_files_are_uploaded_with_progress(visit):
     assert page.locator(".chosen-files li").count() == 2
 
 
-def test_a_refused_upload_leaves_the_paste_in_the_box(visit):
+def test_files_outlast_the_language_switch_and_their_result_a_reload(visit):
     page = visit()
+    page.set_input_files(
+        "#file", {"name": "a.log", "mimeType": "text/plain", "buffer": LOG.encode()}
+    )
+    page.click(".language")
+    press(page, "查找案例")
+    heading(page, "这是一个已知故障。")
+    page.click(".finding .quote")
+    page.reload()
+    heading(page, "这是一个已知故障。")
+    press(page, "English")
+    heading(page, "This is a known failure.")
+    assert page.inner_text(".quote .place") == "a.log:6"
+    page.go_back()
+    assert page.inner_text(".quote .place") == "a.log:6"
+
+
+def test_a_dropped_folder_keeps_its_paths(visit, tmp_path):
+    for host, text in (("worker-0", "fine"), ("worker-1", LOG)):
+        (tmp_path / "job" / host).mkdir(parents=True)
+        (tmp_path / "job" / host / "train.log").write_text(text)
+    page = visit()
+    session = page.context.new_cdp_session(page)
+    data = {"items": [], "files": [str(tmp_path / "job")], "dragOperationsMask": 1}
+    for step in ("dragEnter", "dragOver", "drop"):
+        session.send("Input.dispatchDragEvent", {"type": step, "x": 300, "y": 300, "data": data})
+    page.get_by_text("job/worker-1/train.log").wait_for()
+    press(page, "Find the case")
+    assert page.inner_text(".quote .place") == "job/worker-1/train.log:6"
+
+
+def test_a_sheet_holds_the_focus_and_takes_a_forgotten_note(visit):
+    page = visit()
+    ask(page, UNKNOWN)
+    press(page, "Send to curators")
+    for key in ["Tab"] * 6 + ["Shift+Tab"] * 6:
+        page.keyboard.press(key)
+        assert page.evaluate("Boolean(document.activeElement.closest('#send'))")
+    press(page, "Send the excerpt")
+    page.get_by_text("You can still add a note.").wait_for()
+    page.fill("#send .note", "on 8 cards")
+    press(page, "Send the excerpt")
+    page.get_by_text("the excerpt and your note.").wait_for()
+
+
+def test_a_refused_upload_leaves_the_paste_in_the_box(visit, settings):
+    page = visit()
+    settings.FAULTBOOK_MAX_LOG_BYTES = 100
     page.fill("#log", "my notes")
     page.set_input_files(
-        "#file", {"name": "core", "mimeType": "text/plain", "buffer": bytes(range(256))}
+        "#file", {"name": "a.log", "mimeType": "text/plain", "buffer": LOG.encode()}
     )
     press(page, "Find the case")
-    page.get_by_text("core is a binary file").wait_for()
+    page.get_by_text("larger than the limit").wait_for()
     assert page.input_value("#log") == "my notes"
 
 

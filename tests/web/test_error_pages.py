@@ -36,7 +36,7 @@ def test_an_oversized_form_on_another_route_names_the_limit(client):
 
 def test_a_failure_shows_a_page_without_its_details(client):
     client.raise_request_exception = False
-    with mock.patch("kb.web.views.box.match_log", side_effect=RuntimeError("inner detail")):
+    with mock.patch("kb.web.views.box.diagnose", side_effect=RuntimeError("inner detail")):
         response = client.post("/", {"log": "a\nb"})
     assert sentence(response)[0] == 500
     assert "inner detail" not in response.text

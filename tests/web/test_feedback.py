@@ -31,6 +31,30 @@ def test_a_reader_can_change_their_mind(client, widget):
     assert Feedback.objects.get().outcome == "not_my_problem"
 
 
+def test_a_vote_on_a_shared_page_has_only_the_versions_that_its_reader_stated(
+    client, paste, widget
+):
+    link = client.post("/result/share/", fields_of(paste(LOG).select_one("#share form"))).url
+    colleague, address = Client(), "/result/feedback/libwidget-missing/"
+    page = page_of(colleague.get(link))
+    reply = colleague.post(address, fields_of(page.select_one("#follow-up")) | {"outcome": "fixed"})
+    assert "with no versions" in reply.text
+    assert Feedback.objects.get().environment == {}
+
+    typed = fields_of(page.select_one(".version-fields")) | {"version.cann": "8.0.RC3"}
+    page = page_of(colleague.post("/result/", typed))
+    reply = colleague.post(address, fields_of(page.select_one("#follow-up")) | {"outcome": "fixed"})
+    assert "lists your versions" in reply.text
+    assert Feedback.objects.get().environment == {"cann": "8.0.RC3"}
+
+
+def test_a_forgotten_note_joins_the_log_that_was_sent(client, paste):
+    form = fields_of(paste(UNKNOWN).select_one("#send form"))
+    for note in ("", "on 8 cards", ""):
+        client.post("/result/send/", form | {"note": note})
+    assert SentLog.objects.get().note == "on 8 cards"
+
+
 def test_an_unknown_answer_or_case_is_refused(client, widget):
     assert vote(client, "maybe").status_code == 400
     form = {"excerpt": LOG, "outcome": "fixed"}

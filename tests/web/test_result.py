@@ -97,7 +97,16 @@ def test_a_corrected_version_changes_the_fit(client, paste, widget):
         "8.2.RC1 corrected",
         "2.1.0 line 1",
     ]
-    assert fields_of(page.select_one("#share form"))["version.cann"] == "8.2.RC1"
+    assert page_of(client.post("/result/", fields_of(page.select_one("#follow-up")))).select(
+        ".applies-no"
+    )
+
+
+def test_the_family_follows_each_correction_of_the_chip(client, paste):
+    page = paste(f"chip: Ascend310P3\n{LOG}")
+    for chip, family in (("910B3", "a2"), ("310P3", "310p")):
+        page = page_of(correct(client, page, **{"version.chip": chip}))
+        assert fields_of(page.select_one(".version-fields"))["version.chip_family"] == family
 
 
 def test_the_form_asks_for_the_version_that_a_case_depends_on(client, paste, widget):
@@ -110,7 +119,9 @@ def test_confirming_one_of_two_stated_versions_settles_the_fit(client, paste, wi
     page = paste(f"{LOG}\nCANN 8.2.RC1")
     assert page.select(".disputed")
     assert page.select(".applies-unknown")
-    assert page_of(correct(client, page)).select(".applies-yes")
+    page = page_of(correct(client, page, **{"version.torch": "2.3.1"}))
+    assert page.select(".disputed")
+    assert page_of(correct(client, page, **{"version.cann": "8.0.RC2"})).select(".applies-yes")
 
 
 def test_a_component_can_be_added(client, paste):

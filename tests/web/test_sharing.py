@@ -7,9 +7,9 @@ from django.test import Client
 from django.test.utils import CaptureQueriesContext
 from django.utils import timezone
 
-from kb.curation.background_writes import backlog
+from kb.curation.background_writes import background_writes
 from kb.models import SharedResult
-from tests.web.logs import LOG, SECRET, UNKNOWN, fields_of, page_of, text_of
+from tests.web.logs import LOG, SECRET, UNKNOWN, fields_of, page_of
 
 pytestmark = pytest.mark.django_db
 
@@ -68,7 +68,7 @@ def test_a_link_expires_and_its_excerpt_is_then_deleted(client, share, settings)
     with mock.patch("django.utils.timezone.now", return_value=now + timedelta(days=1)):
         assert client.get(link).status_code == 200
     with mock.patch("django.utils.timezone.now", return_value=now + timedelta(days=2)):
-        with mock.patch.object(backlog, "write_later"):
+        with mock.patch.object(background_writes, "write_later"):
             assert "expired" in client.get(link).text
         client.get("/")
     assert not SharedResult.objects.exists()
@@ -95,16 +95,15 @@ def test_an_excerpt_out_of_bounds_is_refused_and_kept(share, excerpt, status):
 
 def test_the_number_of_shared_results_is_bounded(share, monkeypatch):
     monkeypatch.setattr("kb.web.sharing.MAX_SHARED_RESULTS", 1)
-    assert [share().status_code, share().status_code] == [302, 503]
+    assert [share().status_code, share(UNKNOWN).status_code] == [302, 503]
 
 
-def test_a_busy_database_gives_the_link_at_once_and_stores_it_later(client, share, widget):
-    waiting = []
-    with mock.patch.object(backlog, "write_soon", waiting.append):
-        page = page_of(share())
-    assert "The portal is busy" in text_of(page.select_one(".verdict"))
-    waiting.pop()()
-    assert client.get(page.select_one("#shared-link")["value"]).status_code == 200
+def test_a_double_click_makes_one_link_and_a_withdrawn_one_never_returns(client, share):
+    link = share().url
+    assert share().url == link
+    client.post(f"{link}withdraw/")
+    assert not SharedResult.objects.exists()
+    assert share().url != link
 
 
 @pytest.mark.parametrize("action", ["share", "send", "feedback/libwidget-missing"])

@@ -7,11 +7,11 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from kb.api import openapi, shapes
-from kb.api.answers import Data, case_summary, code_data
 from kb.api.base import View
 from kb.api.paging import Page, PageQuery
 from kb.codes import ErrorCode, all_codes, look_up_code
 from kb.models import Case, CaseFacet
+from kb.presentation.data import Data, case_summary, code_data
 
 MAX_CASES = 50
 _SPELLINGS = [OpenApiExample(code, code) for code in ("507035", "EI0006", "-8020", "rt-0x31")]

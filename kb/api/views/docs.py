@@ -13,8 +13,8 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from kb.addresses import absolute_url
-from kb.api.answers import Data
 from kb.api.base import View
+from kb.presentation.data import Data
 
 
 class SchemaView(View):

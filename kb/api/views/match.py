@@ -1,17 +1,19 @@
 """A log in, its cases out."""
 
 from drf_spectacular.utils import OpenApiParameter, OpenApiResponse
-from rest_framework import parsers, renderers
+from rest_framework import renderers
 from rest_framework.request import Request
 from rest_framework.response import Response
 
 from kb.api import openapi, shapes
-from kb.api.answers import answer_data
 from kb.api.base import ReportRenderer, View
 from kb.api.bodies import JsonParser, LogParser
 from kb.api.questions import read_question
-from kb.curation import record_outcome
-from kb.matching import DEFAULT_LIMIT, MAX_LIMIT, match_log
+from kb.api.uploads import UploadParser
+from kb.diagnosis import diagnose
+from kb.matching import DEFAULT_LIMIT, MAX_LIMIT
+from kb.presentation.data import answer_data
+from kb.presentation.explanation import explanation_data
 
 _TEXT = {"type": "string"}
 _BYTES = {"type": "string", "format": "binary"}
@@ -51,7 +53,7 @@ _BODIES = {
 
 
 class MatchView(View):
-    parser_classes = [JsonParser, parsers.MultiPartParser, LogParser]
+    parser_classes = [JsonParser, UploadParser, LogParser]
     renderer_classes = [renderers.JSONRenderer, ReportRenderer]
 
     @openapi.operation(
@@ -67,6 +69,7 @@ class MatchView(View):
         parameters=[
             OpenApiParameter("environment", description=_PAIRS),
             OpenApiParameter("limit", _LIMIT),
+            OpenApiParameter("explain", bool, description="Adds the rules and reasons."),
         ],
         examples=[
             openapi.sent("A log", {"log": openapi.LOG, "environment": {"cann": "8.0.RC2"}}),
@@ -75,7 +78,8 @@ class MatchView(View):
         ],
     )
     def post(self, request: Request) -> Response:
-        question = read_question(request)
-        answer = match_log(question.logs, environment=question.environment, limit=question.limit)
-        record_outcome(answer)
-        return Response(answer_data(answer, request._request))
+        diagnosis = diagnose(read_question(request), count=True)
+        answer = answer_data(diagnosis, request._request)
+        if request.query_params.get("explain", "").lower() in ("1", "true"):
+            answer["explanation"] = explanation_data(diagnosis)
+        return Response(answer)

@@ -5,10 +5,10 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from kb.api import openapi, shapes
-from kb.api.answers import case_summary
 from kb.api.base import View
 from kb.api.filtering import FilterQuery, filters_in
 from kb.api.paging import Page
+from kb.presentation.data import case_summary
 from kb.search import QueryTooLongError, search_cases
 
 

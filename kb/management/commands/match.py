@@ -1,12 +1,11 @@
 """`faultbook match`: the answer to a log, in the terminal."""
 
 import io
-import json
-import os
 import sys
 import traceback
 from collections.abc import Iterator
 from contextlib import nullcontext
+from dataclasses import replace
 from pathlib import Path
 from typing import IO, Any
 
@@ -14,20 +13,17 @@ from django.conf import settings
 from django.core.management import BaseCommand, CommandError, CommandParser
 from django.utils import translation
 from rest_framework.exceptions import APIException
-from rich.console import Console
-from rich.text import Text
 
-from kb.access.middleware import named_language
-from kb.api.answers import Data, answer_data
-from kb.api.questions import read_files, read_versions
-from kb.api.remote import RemoteError, ask_portal
-from kb.api.report import report_lines
+from kb.cli.printing import ERROR_STATUS, print_json, print_report, terminal_language
+from kb.cli.remote import RemoteError, ask_portal
+from kb.diagnosis import Question, diagnose
+from kb.diagnosis.stated_versions import read_versions
 from kb.intake import LogRefusedError, LogTooLargeError
-from kb.matching import match_log
+from kb.presentation.data import Data, answer_data
+from kb.presentation.explanation import explanation_data
 from kb.records import describe_errors
 from kb.storage_faults import storage_fault
 
-_ERROR = 2
 _ARCHIVE_SLACK = 2**20
 
 
@@ -43,6 +39,9 @@ class Command(BaseCommand):
             help="a log, or a .gz, .zip or .tar.gz of logs; - is standard input",
         )
         parser.add_argument("--json", action="store_true", help="print the API's answer")
+        parser.add_argument(
+            "--explain", action="store_true", help="add the rules and reasons behind the answer"
+        )
         parser.add_argument(
             "--server",
             metavar="URL",
@@ -60,57 +59,41 @@ class Command(BaseCommand):
         )
 
     def handle(self, *args: Any, **options: Any) -> None:
-        with translation.override(_language(options["lang"])):
+        with translation.override(terminal_language(options["lang"])):
             try:
                 answer = self._ask(options)
             except (LogRefusedError, RemoteError) as error:
-                raise CommandError(error, returncode=_ERROR) from error
+                raise CommandError(error, returncode=ERROR_STATUS) from error
             except APIException as error:
                 problems = (f"--{name}: {text}" for name, text in describe_errors(error.detail))
-                raise CommandError(" ".join(problems), returncode=_ERROR) from error
+                raise CommandError(" ".join(problems), returncode=ERROR_STATUS) from error
             except Exception as error:
                 if storage_fault(error):
                     raise
                 # Python's own status for a crash is 1, which here means "no sure answer".
                 traceback.print_exc()
-                sys.exit(_ERROR)
+                sys.exit(ERROR_STATUS)
             self._print(answer, options)
         if answer["verdict"] != "match":
             sys.exit(1)
 
     def _ask(self, options: dict[str, Any]) -> Data:
-        environment = read_versions(options["environment"])
+        stated, explain = read_versions(options["environment"]), options["explain"]
         files = list(_contents(options["files"]))
-        if options["server"] is not None:
-            return ask_portal(options["server"], files, environment, settings.FAULTBOOK_API_KEY)
-        logs = read_files((name, io.BytesIO(data)) for name, data in files)
-        return answer_data(match_log(logs, environment=environment))
+        if (server := options["server"]) is not None:
+            return ask_portal(server, files, stated, settings.FAULTBOOK_API_KEY, explain=explain)
+        question = Question.read("", [(name, io.BytesIO(data)) for name, data in files])
+        diagnosis = diagnose(replace(question.unnamed_if_alone(), stated=stated))
+        answer = answer_data(diagnosis)
+        return answer | {"explanation": explanation_data(diagnosis)} if explain else answer
 
     def _print(self, answer: Data, options: dict[str, Any]) -> None:
-        stream: Any = options.get("stdout") or sys.stdout
-        is_unicode = (getattr(stream, "encoding", None) or "utf-8").lower().startswith("utf")
+        stream = options.get("stdout") or sys.stdout
         if options["json"]:
-            self.stdout.write(json.dumps(answer, ensure_ascii=not is_unicode, indent=2))
-            return
-        if not is_unicode:
-            stream.reconfigure(errors="replace")
-        console = Console(
-            file=stream,
-            soft_wrap=True,
-            force_terminal=options["force_color"] or None,
-            color_system=None if options["no_color"] else "auto",
-        )
-        lines = Text("\n").join(Text(text, style) for text, style in report_lines(answer))
-        lines.rstrip()
-        console.print(lines)
-
-
-def _language(named: str | None) -> str:
-    locale = next(filter(None, map(os.environ.get, ("LC_ALL", "LC_MESSAGES", "LANG"))), "")
-    language = named_language(named or locale)
-    if named and not language:
-        raise CommandError("--lang must be en or zh.", returncode=_ERROR)
-    return language or settings.LANGUAGE_CODE
+            print_json(answer, stream)
+        else:
+            colors = {name: options[name] for name in ("force_color", "no_color")}
+            print_report(answer, stream, **colors)
 
 
 def _contents(paths: list[str]) -> Iterator[tuple[str, bytes]]:

@@ -1,15 +1,14 @@
-"""What a reader does with a result. Each form brings the excerpt, since no paste is stored."""
+"""What a reader does with a result. Each form brings it along, since no paste is stored."""
 
+import logging
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import wraps
 from typing import Any
 
+from django.db import DatabaseError
 from django.http import HttpRequest, HttpResponse, JsonResponse
-from django.middleware.csrf import get_token
 from django.shortcuts import redirect, render
-from django.urls import reverse
-from django.utils.crypto import salted_hmac
 from django.utils.translation import gettext as _
 from django.views.decorators.csrf import csrf_exempt
 from django.views.decorators.http import require_POST, require_safe
@@ -17,17 +16,20 @@ from django.views.decorators.http import require_POST, require_safe
 from kb.addresses import absolute_url
 from kb.curation import record_feedback, send_to_curators
 from kb.curation.inbox import MAX_NOTE
-from kb.intake import LogFile, LogRefusedError, read_paste
-from kb.logs.redaction import redact
-from kb.matching import match_log
-from kb.matching.excerpt import MAX_EXCERPT
+from kb.diagnosis.excerpt import Excerpt
+from kb.diagnosis.snapshot import resumed, snapshot_of
+from kb.intake import LogRefusedError
 from kb.models import Case, Feedback, SharedResult
-from kb.versions import read_environment
+from kb.storage_faults import storage_fault
+from kb.web.readers import from_own_page, identities
+from kb.web.result_forms import ExcerptTooLongError, Result
 from kb.web.result_page import render_result
-from kb.web.sharing import delete_expired, is_stored, share_result, withdraw_result
+from kb.web.sharing import delete_expired, is_owner, share_result, withdraw_result
 from kb.web.version_form import corrections, typed_versions
 from kb.web.views.box import render_box
 from kb.web.views.errors import refusal
+
+logger = logging.getLogger(__name__)
 
 
 @dataclass(frozen=True)
@@ -35,26 +37,17 @@ class FollowUp:
     """A posted form of the result page."""
 
     request: HttpRequest
-    excerpt: str
-    stated: dict[str, str]
+    result: Result
     version_errors: dict[str, str]
 
-    @property
-    def versions(self) -> dict[str, str]:
-        return read_environment(self.excerpt).overridden(self.stated).versions
-
     def page(self, status: int = 200, **extra: Any) -> HttpResponse:
-        logs = [LogFile(self.excerpt)]
-        answer = match_log(logs, environment=self.stated)
-        return render_result(
-            self.request, logs, answer, origin="excerpt", stated=self.stated, status=status, **extra
-        )
+        return render_result(self.request, self.result, origin="excerpt", status=status, **extra)
 
     def reply(self, message: str, status: int = 200) -> HttpResponse:
         """A script gets the sentence alone, and so leaves the whole log on the page."""
         if not self.request.accepts("text/html"):
             return JsonResponse({"message": message}, status=status)
-        note = self.request.POST.get("note", "") if status != 200 else ""
+        note = self.request.POST.get("note", "")
         return self.page(status, message=message, failed=status != 200, note=note)
 
 
@@ -63,17 +56,23 @@ def follow_up(view: Callable[..., HttpResponse]) -> Callable[..., HttpResponse]:
     def checked(request: HttpRequest, **arguments: str) -> HttpResponse:
         if request.method != "POST":
             return redirect("web:home")  # a result has no address to come back to
-        text = request.POST.get("excerpt", "").replace("\r\n", "\n").replace("\0", "")
-        if len(text) > MAX_EXCERPT:
-            error = _("An excerpt may have up to %s characters.") % MAX_EXCERPT
-            return render_box(request, text, error, 413)
+        text = _text(request, "excerpt")
         try:
-            # The reader may have edited it since it was redacted.
-            excerpt = redact(read_paste(text).text)[:MAX_EXCERPT]
+            result = Result.from_form(text, request.POST.get("result", ""))
         except LogRefusedError as refused:
-            return render_box(request, text, str(refused), 400)
-        form = FollowUp(request, excerpt, *corrections(typed_versions(request.POST), excerpt))
-        return view(form, **arguments)
+            status = 413 if isinstance(refused, ExcerptTooLongError) else 400
+            return render_box(request, text, str(refused), status)
+        typed, read = typed_versions(request.POST), result.read.answer.environment
+        stated, errors = corrections(typed, read, result.stated)
+        form = FollowUp(request, result.corrected(stated), errors)
+        try:
+            return view(form, **arguments)
+        except DatabaseError as error:
+            if not (fault := storage_fault(error)):
+                raise
+            # The result stays on the page, to be tried again.
+            logger.error("%s: %s", fault.code, fault.detail)
+            return form.reply(fault.sentence, fault.status)
 
     return checked
 
@@ -88,6 +87,7 @@ def match_again(form: FollowUp) -> HttpResponse:
     return form.page()
 
 
+@from_own_page
 @follow_up
 def feedback(form: FollowUp, slug: str) -> HttpResponse:
     case = Case.objects.published().named(slug)
@@ -96,72 +96,76 @@ def feedback(form: FollowUp, slug: str) -> HttpResponse:
         return form.reply(_("This case is no longer published."), 404)
     if outcome not in Feedback.Outcome.values:
         return form.reply(_("Choose one of the three answers."), 400)
-    record_feedback(case, outcome, form.versions, _visitor(form.request))
-    if outcome == Feedback.Outcome.FIXED:
+    voter = identities(form.request)
+    has_versions = record_feedback(case, outcome, form.result.own_versions, *voter)
+    if outcome != Feedback.Outcome.FIXED:
+        return form.reply(_("Thank you. “Send to curators” lets them see your log as well."))
+    if has_versions:
         return form.reply(_("Thank you. The case now lists your versions as confirmed."))
-    return form.reply(_("Thank you. “Send to curators” lets them see your log as well."))
+    return form.reply(_("Thank you. Your vote is counted, with no versions: yours are not known."))
 
 
+@from_own_page
 @follow_up
 def send(form: FollowUp) -> HttpResponse:
-    note = form.request.POST.get("note", "").replace("\r\n", "\n").replace("\0", "").strip()
+    note = _text(form.request, "note").strip()
     if len(note) > MAX_NOTE:
         return form.reply(_("A note may have up to %s characters.") % MAX_NOTE, 400)
-    send_to_curators(form.excerpt, form.versions, note)
-    return form.reply(_("Sent. The curators have the excerpt and your versions."))
+    answer = form.result.diagnosis.answer
+    versions = answer.environment.versions
+    send_to_curators(form.result.excerpt, versions, note, answer.signature.fingerprint)
+    if note:
+        return form.reply(_("Sent. The curators have the excerpt and your note."))
+    return form.reply(_("Sent. The curators have the excerpt. You can still add a note."))
 
 
+@from_own_page
 @follow_up
 def share(form: FollowUp) -> HttpResponse:
-    result = share_result(form.excerpt, form.stated, _owner(form.request))
-    if result is None:
+    result, owner = form.result, identities(form.request)[0]
+    stored = share_result(result.excerpt, snapshot_of(result.read), result.stated, owner)
+    if stored is None:
         return form.reply(_("The portal holds as many shared results as it may."), 503)
-    path = reverse("web:shared", args=[result.token])
-    if is_stored(result.token):
-        return redirect(path)
-    message = _("The portal is busy. The link will start to work as soon as it is free.")
-    shared_url = absolute_url(path, form.request)
-    return form.page(202, message=message, shared=result, shared_url=shared_url)
+    return redirect("web:shared", stored.token)
 
 
 @require_safe
 def shared(request: HttpRequest, token: str) -> HttpResponse:
     delete_expired()
-    result = SharedResult.objects.current().filter(token=token).first()
-    if result is None:
+    stored = SharedResult.objects.current().filter(token=token).first()
+    if stored is None:
         sentence = _("This shared result has expired or was withdrawn, or its link is incomplete.")
         return render(request, "404.html", {"sentence": sentence}, status=404)
-    logs = [LogFile(result.excerpt)]
-    return render_result(
+    is_own = is_owner(stored, identities(request))
+    diagnosis = resumed(Excerpt.parse(stored.excerpt), stored.snapshot)
+    response = render_result(
         request,
-        logs,
-        match_log(logs, environment=result.versions),
+        Result(diagnosis, stored.versions, None if is_own else []),
         origin="shared",
-        stated=result.versions,
-        shared=result,
+        shared=stored,
         shared_url=absolute_url(request.path, request),
-        is_owner=result.owner == _owner(request),
+        is_owner=is_own,
     )
+    response["Cache-Control"] = "private, no-store"  # or Back would show it after its withdrawal
+    return response
 
 
+@from_own_page
 @require_POST
 def withdraw(request: HttpRequest, token: str) -> HttpResponse:
-    result = SharedResult.objects.filter(token=token).first()
-    if result and result.owner != _owner(request):
-        return refusal(request, _("Only the browser that shared a result can withdraw it."), 403)
-    if result:
-        withdraw_result(token)
-    sentence = _("The portal is busy. The excerpt will be deleted as soon as it is free.")
-    return render(request, "web/withdrawn.html", {"sentence": is_stored(token) and sentence})
+    if stored := SharedResult.objects.filter(token=token).first():
+        if not is_owner(stored, identities(request)):
+            return refusal(request, _("Only whoever shared a result can withdraw it."), 403)
+        try:
+            withdraw_result(stored)
+        except DatabaseError as error:
+            if not (fault := storage_fault(error)):
+                raise
+            logger.error("%s: %s", fault.code, fault.detail)
+            sentence = _("The link is not withdrawn, and still works.")
+            return refusal(request, f"{sentence} {fault.sentence}", fault.status)
+    return render(request, "web/withdrawn.html")
 
 
-def _visitor(request: HttpRequest) -> str:
-    """Stable for one reader. An address would make one voter of a whole office."""
-    if request.user.is_authenticated:
-        return f"user:{request.user.pk}"
-    get_token(request)
-    return f"browser:{request.META['CSRF_COOKIE']}"
-
-
-def _owner(request: HttpRequest) -> str:
-    return salted_hmac("kb.web.share", _visitor(request), algorithm="sha256").hexdigest()
+def _text(request: HttpRequest, field: str) -> str:
+    return request.POST.get(field, "").replace("\r\n", "\n").replace("\0", "")

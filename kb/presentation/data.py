@@ -10,14 +10,19 @@ from django.utils.translation import get_language
 
 from kb.addresses import absolute_url
 from kb.codes import explain_code
-from kb.matching import Answer, Match
+from kb.diagnosis import Diagnosis
+from kb.intake import describe_skipped
+from kb.matching import Evidence, Match
 from kb.matching.wording import describe_hint
 from kb.models import Case
+from kb.signatures import ErrorLine
+from kb.signatures.next_steps import Step
 
 Data = dict[str, Any]
 
 
-def answer_data(answer: Answer, request: HttpRequest | None = None) -> Data:
+def answer_data(diagnosis: Diagnosis, request: HttpRequest | None = None) -> Data:
+    answer = diagnosis.answer
     signature, environment = answer.signature, answer.environment
     return {
         "verdict": answer.verdict,
@@ -26,9 +31,8 @@ def answer_data(answer: Answer, request: HttpRequest | None = None) -> Data:
         "signature": {
             "fingerprint": signature.fingerprint,
             "errors": [
-                _place(each.line, each.file)
-                | {"text": each.text, "role": each.role, "count": each.count}
-                | {"ranks": list(each.ranks)}
+                quote_data(each)
+                | {"role": each.role, "count": each.count, "ranks": list(each.ranks)}
                 for each in signature.errors
             ],
             "codes": [code_data(code, request) for code in signature.codes],
@@ -51,6 +55,11 @@ def answer_data(answer: Answer, request: HttpRequest | None = None) -> Data:
             }
             for hint in answer.hints
         ],
+        "skipped": [
+            {"file": each.file, "why": describe_skipped(each), "reason": each.reason}
+            for each in diagnosis.skipped
+        ],
+        "next_steps": [step_markdown(each) for each in diagnosis.next_steps],
     }
 
 
@@ -78,6 +87,14 @@ def code_data(code: str, request: HttpRequest | None) -> Data:
     }
 
 
+def quote_data(quote: Evidence | ErrorLine) -> Data:
+    return _place(quote.line, quote.file) | {"text": quote.text}
+
+
+def step_markdown(step: Step) -> str:
+    return f"{step.advice}\n\n```sh\n{step.commands}\n```" if step.commands else step.advice
+
+
 def _entry(match: Match, request: HttpRequest | None) -> Data:
     text = match.case.text()
     return case_summary(match.case, request) | {
@@ -87,8 +104,9 @@ def _entry(match: Match, request: HttpRequest | None) -> Data:
         "resolution": text.resolution,
         "applies": match.applies,
         "applies_reason": match.applies_reason,
-        "evidence": [_place(each.line, each.file) | {"text": each.text} for each in match.evidence],
+        "evidence": [quote_data(each) for each in match.evidence],
         "missing": list(match.missing),
+        "reasons": list(match.reasons),
     }
 
 

@@ -10,7 +10,7 @@ from urllib.request import HTTPRedirectHandler, Request, build_opener
 
 from django.utils.translation import get_language
 
-from kb.api.answers import Data
+from kb.presentation.data import Data
 
 _TIMEOUT_SECONDS = 120
 
@@ -27,14 +27,21 @@ class _NoRedirects(HTTPRedirectHandler):
 
 
 def ask_portal(
-    server: str, files: Sequence[tuple[str, bytes]], environment: Mapping[str, str], key: str
+    server: str,
+    files: Sequence[tuple[str, bytes]],
+    environment: Mapping[str, str],
+    key: str,
+    *,
+    explain: bool = False,
 ) -> Data:
     """The files go as they are, so the portal's own limits and unpacking apply."""
     body, content_type = _upload(files)
     headers = {"Content-Type": content_type, "Accept": "application/json"}
     if key:
         headers["Authorization"] = f"Bearer {key}"
-    query = urlencode({"lang": get_language(), "environment": json.dumps(environment)})
+    query = urlencode(
+        {"lang": get_language(), "environment": json.dumps(environment), "explain": int(explain)}
+    )
     request = Request(f"{_address(server)}/api/v1/match/?{query}", body, headers)
     try:
         with build_opener(_NoRedirects).open(request, timeout=_TIMEOUT_SECONDS) as response:

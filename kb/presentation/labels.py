@@ -1,4 +1,4 @@
-"""The words that a chat reply and a terminal report share."""
+"""The words that every form of an answer shares."""
 
 from django.utils.translation import gettext as _
 
@@ -16,8 +16,24 @@ def fix_label(resolution_status: str) -> str:
 
 
 def applies_label(applies: str) -> str:
-    labels = {"yes": _("Fits your versions"), "no": _("Does not fit your versions")}
-    return labels.get(applies) or _("May or may not fit your versions")
+    labels = {"yes": _("Fits your versions"), "no": _("Not for your versions")}
+    return labels.get(applies) or _("Version fit unknown")
+
+
+def role_label(role: str) -> str:
+    labels = {
+        "cause": _("Cause"),
+        "consequence": _("Consequence"),
+        "error": _("Error"),
+        "harmless": _("Harmless"),
+        "warning": _("Warning"),
+        "wrapper": _("Generic error"),
+    }
+    return labels.get(role, "")
+
+
+def place_label(file: str, line: int) -> str:
+    return f"{file}:{line}" if file else _("line %s") % line
 
 
 def labelled(label: str, text: str = "") -> str:

@@ -1,0 +1,1 @@
+"""What the commands do in a terminal. kb.management has their names and options."""

@@ -1,0 +1,98 @@
+"""What a question gets."""
+
+from dataclasses import dataclass, replace
+from datetime import datetime
+from itertools import groupby
+from typing import Literal
+
+from django.utils.translation import get_language
+from propcache import cached_property
+
+from kb.codes import ErrorCode
+from kb.diagnosis.excerpt import Excerpt
+from kb.intake import LogFile, Skipped
+from kb.matching import Answer, Match
+from kb.models import Case, CaseFacet
+from kb.search import search_cases
+from kb.signatures.next_steps import Step, next_steps
+from kb.versions import Environment
+from kb.versions.applicability import judge
+from kb.versions.compatibility import compatibility_hints
+
+MAX_NEARBY = 5
+_ENDS = 4000  # characters at each end of a log that tell what kind of job it is
+_FITS_FIRST = {"yes": 0, "unknown": 1, "no": 2}
+
+
+@dataclass(frozen=True)
+class Source:
+    """The logs that an excerpt was taken from, which are not kept."""
+
+    read_at: datetime
+    is_whole: bool  # the excerpt has every line of them
+    lengths: dict[str, int]  # in lines, of the files that the excerpt quotes
+    other_files: int
+    ruled_out: list[str]  # the slugs of cases that a line of them spoke against
+
+
+@dataclass(frozen=True)
+class Diagnosis:
+    answer: Answer
+    logs: list[LogFile]
+    skipped: tuple[Skipped, ...] = ()
+    kind: Literal["log", "code", "words"] = "log"
+    code: ErrorCode | None = None
+    words: str = ""
+    # Set once it is redacted. Its places are still those of the logs as they were sent.
+    excerpt: Excerpt | None = None
+    source: Source | None = None
+
+    @cached_property
+    def nearby(self) -> list[Case]:
+        """Cases that have the code or the words, or some words of a log that has no sure case."""
+        if self.code:
+            having = Case.objects.published().with_facet(CaseFacet.Name.CODE, self.code.code)
+            return list(having[:MAX_NEARBY])
+        if self.kind == "words":
+            return [hit.case for hit in search_cases(self.words, limit=MAX_NEARBY).hits]
+        if self.answer.verdict == "match":
+            return []
+        cause = self.answer.signature.cause
+        listed = {match.case.pk for match in (*self.answer.matches, *self.answer.notices)}
+        words = cause.text if cause else self.logs[0].text[-300:]
+        hits = search_cases(words, any_word=True, limit=MAX_NEARBY + len(listed)).hits
+        return [hit.case for hit in hits if hit.case.pk not in listed][:MAX_NEARBY]
+
+    @property
+    def next_steps(self) -> list[Step]:
+        if self.kind != "log" or self.answer.verdict == "match":
+            return []
+        text, answer = self.logs[0].text, self.answer
+        errors = (error.text for error in answer.signature.errors)
+        ends = text[:_ENDS], text[_ENDS:][-_ENDS:]
+        clues = "\n".join((*ends, *errors, *answer.environment.versions))
+        return next_steps(clues, get_language() or "en")
+
+    def with_versions(self, environment: Environment) -> "Diagnosis":
+        """Versions decide whether a fix applies and order equals; they never change the cases."""
+        answer = replace(
+            self.answer,
+            matches=_judged(self.answer.matches, environment),
+            notices=_judged(self.answer.notices, environment),
+            environment=environment,
+            hints=tuple(compatibility_hints(environment)),
+        )
+        return replace(self, answer=answer)
+
+
+def _judged(matches: tuple[Match, ...], environment: Environment) -> tuple[Match, ...]:
+    judged = (
+        replace(each, applicability=judge(each.case.affects, each.case.fixed_in, environment))
+        for each in matches
+    )
+    equals = groupby(judged, lambda each: (each.confidence, each.score, each.evidence[:1]))
+    return tuple(
+        each
+        for _key, group in equals
+        for each in sorted(group, key=lambda each: _FITS_FIRST[each.applies])
+    )

@@ -1,0 +1,38 @@
+"""`diagnose()`, which the pages, the API, the command, the admin and the bots all call."""
+
+from dataclasses import replace
+
+from django.dispatch import Signal
+
+from kb.codes import explain_code
+from kb.diagnosis.diagnosis import Diagnosis
+from kb.diagnosis.question import Question
+from kb.diagnosis.routing import code_among, is_log
+from kb.matching import match_log
+
+# Sent with `answer`, for each log that a reader brings. Curation counts them.
+diagnosed = Signal()
+
+
+def diagnose(question: Question, *, route: bool = False, count: bool = False) -> Diagnosis:
+    """With `route`, text that comes alone may be a code or words; without, it is a log.
+
+    `count` is for a reader's own log, and not for an example or a curator's trial.
+    """
+    logs = question.logs
+    answer = match_log(logs, environment=question.stated, limit=question.limit)
+    diagnosis = Diagnosis(answer, logs, tuple(question.skipped))
+    if route and not question.files and not question.skipped:
+        diagnosis = _routed(question.text.strip(), diagnosis)
+    if count and diagnosis.kind == "log":
+        diagnosed.send(Diagnosis, answer=answer)
+    return diagnosis
+
+
+def _routed(text: str, as_log: Diagnosis) -> Diagnosis:
+    code = explain_code(text)
+    if not code and is_log(text, as_log.answer):
+        return as_log
+    if code := code or code_among(text):
+        return replace(as_log, kind="code", code=code)
+    return replace(as_log, kind="words", words=" ".join(text.split()))

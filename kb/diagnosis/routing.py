@@ -1,0 +1,31 @@
+"""Tells whether someone typed a log, an error code or a few words."""
+
+import re
+
+from kb.codes import ErrorCode, explain_code
+from kb.logs.redaction import redact
+from kb.matching import Answer
+from kb.search import MAX_QUERY_LENGTH
+from kb.signatures import formats
+
+_CODE_LIKE = re.compile(r"(?<![A-Za-z0-9._-])[A-Za-z0-9_-]{5,60}(?![A-Za-z0-9_-]|\.\d)")  # EI0006
+_LOG_PREFIX = re.compile(rf"{formats.TIMESTAMP}|^\s*\[(?:{formats.LEVEL}|rank\d)")
+# People who search type bare words. A program writes a sentence, with labels, paths and brackets.
+_PRINTED = re.compile(r"^\W{0,3}[A-Z][a-z]+\b|\S: |\w=\S|[(\[]|(?<!\w)['/]\w")
+
+
+def is_log(text: str, answer: Answer) -> bool:
+    """Words become part of a page's address, so whatever may be private is taken for a log."""
+    text = text.strip()
+    if answer.verdict == "match" or len(text) > MAX_QUERY_LENGTH or redact(text) != text:
+        return True
+    if _LOG_PREFIX.search(text):
+        return True
+    if "\n" in text:
+        return bool(answer.signature.errors) or not formats.PROSE.search(text)
+    return bool(answer.signature.errors and _PRINTED.search(text))
+
+
+def code_among(words: str) -> ErrorCode | None:
+    """As in “what does 507035 mean?”."""
+    return next(filter(None, map(explain_code, _CODE_LIKE.findall(words))), None)

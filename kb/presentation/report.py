@@ -1,0 +1,105 @@
+"""The sections of an answer. They are made from its JSON, so a remote answer reads alike."""
+
+from dataclasses import dataclass
+
+from django.utils.translation import gettext as _
+
+from kb.presentation.data import Data
+from kb.presentation.labels import applies_label, fix_label, labelled, place_label, verdict_label
+
+
+@dataclass(frozen=True)
+class Line:
+    file: str
+    line: int
+    text: str
+    role: str = ""
+    count: int = 1
+
+    @classmethod
+    def of(cls, data: Data) -> "Line":
+        role, count = data.get("role", ""), data.get("count", 1)
+        return cls(data.get("file", ""), data["line"], data["text"], role, count)
+
+    @property
+    def place(self) -> str:
+        return place_label(self.file, self.line)
+
+
+@dataclass(frozen=True)
+class Finding:
+    """A case, as it bears on this log."""
+
+    slug: str
+    title: str
+    url: str
+    label: str
+    is_sure: bool
+    is_harmless: bool
+    evidence: list[Line]
+    missing: list[str]
+    applies: str
+    fit_label: str
+    fit: str  # empty for a case that names no versions
+    fix_label: str
+    cause: str  # Markdown
+    resolution: str
+
+    @classmethod
+    def of(cls, data: Data) -> "Finding":
+        return cls(
+            **{name: data[name] for name in ("slug", "title", "url", "cause", "resolution")},
+            label=verdict_label(data["confidence"], data["kind"]),
+            is_sure=data["confidence"] == "sure",
+            is_harmless=data["kind"] == "harmless",
+            evidence=[Line.of(each) for each in data["evidence"]],
+            missing=data["missing"],
+            applies=data["applies"],
+            fit_label=applies_label(data["applies"]),
+            fit=data["applies_reason"],
+            fix_label=fix_label(data["resolution_status"]),
+        )
+
+    @property
+    def heading(self) -> str:
+        return labelled(self.label, self.title)
+
+
+class Report:
+    def __init__(self, answer: Data) -> None:
+        signature = answer["signature"]
+        findings = [Finding.of(each) for each in answer["matches"]]
+        self.is_sure = answer["verdict"] == "match"
+        # Beside a sure case, the merely possible ones would only distract.
+        self.leading = [each for each in findings if each.is_sure == self.is_sure]
+        self.trailing = findings[len(self.leading) :]
+        self.notices = [Finding.of(each) for each in answer["notices"]]
+        self.errors = [Line.of(each) for each in signature["errors"]]
+        self.failures = [each for each in self.errors if each.role != "warning"]
+        self.cause = next((each for each in self.errors if each.role == "cause"), None)
+        self.codes = [
+            labelled(f"{each['code']} {each['name']}".strip(), each["meaning"])
+            for each in signature["codes"]
+            if each["meaning"]
+        ]
+        self.first_rank: int | None = signature["first_rank"]
+        self.versions: dict[str, str] = answer["environment"]
+        self.hints: list[str] = [each["text"] for each in answer["hints"]]
+        # A portal that is asked from afar may be of an earlier release.
+        self.skipped: list[str] = [each["why"] for each in answer.get("skipped", ())]
+        self.next_steps: list[str] = answer.get("next_steps", [])
+        self.headline, self.lede = self._verdict()
+
+    def _verdict(self) -> tuple[str, str]:
+        if not self.leading:
+            lede = _("Here is what the log does say, and what to try next.")
+            return _("No known case fits this log."), lede
+        if not self.is_sure:
+            lede = _("What follows is only similar. Compare it with your log before you act on it.")
+            return _("No case fits for certain."), lede
+        if self.leading[0].is_harmless:
+            return _("This message is harmless."), _("Nothing worse was found in this log.")
+        if len(self.leading) > 1:
+            headline = _("This log has %(number)s known cases.") % {"number": len(self.leading)}
+            return headline, _("Start with the first: the others may follow from it.")
+        return _("This is a known failure."), _("The lines that decide it are marked in the log.")
