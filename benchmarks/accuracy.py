@@ -1,10 +1,12 @@
-"""How often the matcher is right on the labelled corpus in ../shared, by that corpus's scorer."""
+"""How often the matcher is right on the project's own failures, and on the corpus in ../shared."""
 
 import runpy
+from collections import Counter
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
+import yaml
 from django.db import transaction
 
 from benchmarks.harness import scratch_portal, store
@@ -14,8 +16,36 @@ SHARED = Path(__file__).resolve().parents[2] / "shared"
 Row = dict[str, Any]
 
 
+class OwnFailures:
+    """The model-written cases of `failures.yaml`, with pastes that must and must not get them."""
+
+    def __init__(self) -> None:
+        rows = yaml.safe_load(Path(__file__).with_name("failures.yaml").read_text(encoding="utf-8"))
+        fields = ("slug", "kind", "title", "symptom")
+        self.cases = [
+            {key: row[key] for key in fields if key in row} | {"logs": [row["example"]]}
+            for row in rows
+        ]
+        self.known = [
+            {"log": log, "expect": [row["slug"]]} for row in rows for log in row["pastes"]
+        ]
+        self.lookalikes = [{"log": log, "expect": []} for row in rows for log in row["lookalikes"]]
+
+
+def outcomes(pastes: list[Row], damage: Callable[[str], str] = str) -> Counter[str]:
+    """How many get each of "sure right", "sure wrong", "possible right" and so on, or "none"."""
+    counts: Counter[str] = Counter()
+    for paste in pastes:
+        first = next(iter(_answer(damage(paste["log"]))["matches"]), None)
+        is_right = first and first["slug"] in paste["expect"]
+        counts[
+            f"{first['confidence']} {'right' if is_right else 'wrong'}" if first else "none"
+        ] += 1
+    return counts
+
+
 class Evaluation:
-    """Runs the scorer on `match_log()` directly, with no server between."""
+    """Runs the corpus's scorer on `match_log()` directly, with no server between."""
 
     def __init__(self, shared: Path) -> None:
         self._scorer = runpy.run_path(str(shared / "tools" / "score.py"))["match"].__globals__
@@ -56,13 +86,18 @@ def _answer(log: str) -> Row:
 
 
 def main() -> None:
-    if not SHARED.is_dir():
-        print("Accuracy: not measured, as ../shared is absent.")
-        return
     with scratch_portal():
         from kb.catalogue import load_catalogue
         from kb.models import Case
 
+        own = OwnFailures()
+        store(own.cases)
+        print("Own failures:", dict(outcomes(own.known)))
+        print("Their look-alikes:", dict(outcomes(own.lookalikes)))
+        if not SHARED.is_dir():
+            print("The corpus: not measured, as ../shared is absent.")
+            return
+        Case.objects.all().delete()
         evaluation = Evaluation(SHARED)
         store(evaluation.cases)
         print("One example a case:", evaluation.score(evaluation.pastes))

@@ -2,6 +2,7 @@
 
 import re
 
+from kb.matching import thresholds
 from kb.matching.claim import Claim, Sighting
 from kb.signatures.clauses import Specificity
 from kb.signatures.folding import fold
@@ -75,7 +76,10 @@ def _claim(case_id: int, profile: Profile, finder: PhraseFinder) -> Claim | None
     missing = finder.lacks(profile)
     detail = sum(map(_detail, found + chosen[:1]))
     whole = sum(map(_detail, required)) + max(map(_detail, chosen[:1] or choices), default=0)
-    if missing and (detail < 0.5 * whole or not any(_is_said(finder, each) for each in telling)):
+    if missing and (
+        detail < thresholds.MIN_CRITERIA_SHARE * whole
+        or not any(_is_said(finder, each) for each in telling)
+    ):
         return None
     sightings = [_sighting(finder, each) for each in (telling or found + chosen)[:_MAX_SIGHTINGS]]
     sightings.sort(key=_most_decisive_first)
@@ -84,7 +88,9 @@ def _claim(case_id: int, profile: Profile, finder: PhraseFinder) -> Claim | None
         case_id,
         profile,
         finder.log,
-        score=0.9 + 0.1 * detail / (detail + 8) if is_met else 0.55 * detail / whole,
+        score=1 - (1 - thresholds.CRITERIA_SCORE) / (1 + detail / thresholds.HALF_DETAIL)
+        if is_met
+        else thresholds.PARTIAL_CRITERIA_SCORE * detail / whole,
         sightings=tuple(sightings),
         detail=detail,
         missing=tuple(missing),

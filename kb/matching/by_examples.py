@@ -1,18 +1,14 @@
 """Judges a log against a case's examples, where no criteria settle it."""
 
+from kb.matching import thresholds
 from kb.matching.claim import Claim, Likeness, Sighting
 from kb.matching.comparison import ClausePool, Comparison
 from kb.signatures.clauses import Specificity
 from kb.signatures.codes import is_umbrella
-from kb.signatures.expectations import DECISIVE
 from kb.signatures.messages import Message, Severity
 from kb.signatures.profile import Profile
+from kb.signatures.profile_thresholds import DECISIVE
 
-_PRIMARY = 0.85  # the importance of the clause that a case is about
-_CODE_STRENGTH = 0.65  # of a code that the title names
-_ENOUGH_DISTINCTIVENESS = 2.0
-_AMPLE_DISTINCTIVENESS = 3.0
-_MIN_SHARE = 0.3
 _MAX_SIGHTINGS = 4
 
 
@@ -33,11 +29,12 @@ def claim_by_examples(
 
     support = sum(each.distinctiveness for each in agreed if each is not best)
     score = (
-        0.6 * max(_strength(best) if best else 0, _CODE_STRENGTH if coded else 0)
-        + 0.1 * support / (support + 6)
-        + 0.1 * bool(coded)
-        + 0.2 * pool.share_of(profile.title_stems)
-    ) * (0.4 if contradicted else 1)
+        thresholds.BEST_CLAUSE_WEIGHT
+        * max(_strength(best) if best else 0, thresholds.CODE_STRENGTH if coded else 0)
+        + thresholds.SUPPORT_WEIGHT * support / (support + thresholds.HALF_SUPPORT)
+        + thresholds.CODE_WEIGHT * bool(coded)
+        + thresholds.TITLE_WEIGHT * pool.share_of(profile.title_stems)
+    ) * (thresholds.CONTRADICTED_FACTOR if contradicted else 1)
     likeness = Likeness(
         score,
         stands_alone=deciding is not None and _stands_alone(deciding, bool(coded)),
@@ -56,9 +53,11 @@ def claim_by_examples(
         case_id,
         profile,
         pool.log,
-        score=min(score, 0.9) * (1 if explains else 0.8),
+        score=min(score, thresholds.CRITERIA_SCORE)
+        * (1 if explains else thresholds.UNEXPLAINED_FACTOR),
         sightings=tuple(Sighting(each, each.quote) for each in distinct[:_MAX_SIGHTINGS]),
-        detail=deciding.distinctiveness + 2 * len(deciding.expected.required_words)
+        detail=deciding.distinctiveness
+        + thresholds.NAME_DETAIL * len(deciding.expected.required_words)
         if deciding
         else 0,
         missing=() if deciding else tuple(each.text for each in profile.expected[:1]),
@@ -68,27 +67,35 @@ def claim_by_examples(
 
 def _can_decide(comparison: Comparison, agreed: list[Comparison]) -> bool:
     expected = comparison.expected
-    if expected.importance < DECISIVE or comparison.distinctiveness < _ENOUGH_DISTINCTIVENESS:
+    if expected.importance < DECISIVE or comparison.distinctiveness < thresholds.ENOUGH_TO_DECIDE:
         return False
     return not expected.is_aside or any(each.message.severity > Severity.WARNING for each in agreed)
 
 
 def _strength(comparison: Comparison) -> float:
     """From 0 to 1: how far this clause alone goes to identify the case."""
-    distinctiveness = min(1, comparison.distinctiveness / _AMPLE_DISTINCTIVENESS)
-    importance = 0.45 + 0.55 * comparison.expected.importance
-    completeness = 0.7 if comparison.lacks_required else 1
+    distinctiveness = min(1, comparison.distinctiveness / thresholds.ENOUGH_ALONE)
+    importance = 1 - thresholds.IMPORTANCE_WEIGHT * (1 - comparison.expected.importance)
+    completeness = thresholds.LACKING_FACTOR if comparison.lacks_required else 1
     # A few of its words, strewn over a clause about something else, are no likeness.
-    is_strewn = comparison.share < _MIN_SHARE and not comparison.agrees
-    share = comparison.share if is_strewn else 0.85 + 0.15 * comparison.share
-    return comparison.fit * share * (0.4 + 0.6 * distinctiveness) * importance * completeness
+    is_strewn = comparison.share < thresholds.STREWN_SHARE and not comparison.agrees
+    share = comparison.share if is_strewn else 1 - thresholds.SHARE_WEIGHT * (1 - comparison.share)
+    return (
+        comparison.fit
+        * share
+        * (1 - thresholds.DISTINCTIVENESS_WEIGHT * (1 - distinctiveness))
+        * importance
+        * completeness
+    )
 
 
 def _stands_alone(deciding: Comparison, has_code: bool) -> bool:
     """The case's own message is there in full, so it holds whatever else went wrong."""
     expected = deciding.expected
-    is_ample = has_code or deciding.distinctiveness >= _AMPLE_DISTINCTIVENESS
-    return expected.importance >= _PRIMARY and expected.is_specific and is_ample
+    is_ample = has_code or deciding.distinctiveness >= thresholds.ENOUGH_ALONE
+    return (
+        expected.importance >= thresholds.PRIMARY_IMPORTANCE and expected.is_specific and is_ample
+    )
 
 
 def _names_a_failure(deciding: Comparison | None, coded: list[Message]) -> bool:
@@ -110,7 +117,9 @@ def _goes_on_otherwise(profile: Profile, deciding: Comparison, agreed: list[Comp
     )
     known = {each.clause.text for each in agreed}
     return lacks_point and any(
-        each.specificity is Specificity.SPECIFIC and each.text not in known and each.substance >= 2
+        each.specificity is Specificity.SPECIFIC
+        and each.text not in known
+        and each.substance >= thresholds.OTHER_ENDING
         for each in deciding.message.clauses
     )
 
@@ -121,7 +130,7 @@ def _has_rival_code(profile: Profile, deciding: Comparison) -> bool:
     if not (codes and profile.named_codes and set(codes).isdisjoint(profile.codes)):
         return False
     series = {code[:2] for code in profile.named_codes if code[0] == "E"}
-    return deciding.distinctiveness < 2 * _AMPLE_DISTINCTIVENESS or any(
+    return deciding.distinctiveness < 2 * thresholds.ENOUGH_ALONE or any(
         code[:2] in series for code in codes
     )
 
@@ -134,7 +143,11 @@ def _is_contradicted(
         return True
     # The title's code counts on whichever line of the log it stands.
     present = {code.lower() for each in coded for code in each.codes}
-    bar = max(DECISIVE, deciding.expected.importance - 0.1) if deciding else DECISIVE
+    bar = (
+        max(DECISIVE, deciding.expected.importance - thresholds.CONTRADICTION_REACH)
+        if deciding
+        else DECISIVE
+    )
     return any(
         each.contradicts
         and each.expected.importance >= bar
@@ -166,7 +179,9 @@ def _explains(
         return True
     # Of neighbouring lines that only sound like failures, the first is but a guess at the cause.
     if cause.severity is Severity.WORDED and any(
-        each.severity >= Severity.WORDED and abs(each.index - cause.index) < 3 for each in accounted
+        each.severity >= Severity.WORDED
+        and abs(each.index - cause.index) < thresholds.NEIGHBOURING_LINES
+        for each in accounted
     ):
         return True
     # With the title's code there, it is enough that the cause is about the title's subject.
@@ -178,6 +193,9 @@ def _is_corroborated(cause: Message | None, agreed: list[Comparison]) -> bool:
     specific = [
         each
         for each in agreed
-        if each.expected.is_specific and each.distinctiveness >= _AMPLE_DISTINCTIVENESS
+        if each.expected.is_specific and each.distinctiveness >= thresholds.ENOUGH_ALONE
     ]
-    return any(each.message is cause and each.expected.importance >= 0.3 for each in specific)
+    return any(
+        each.message is cause and each.expected.importance >= thresholds.CORROBORATING_IMPORTANCE
+        for each in specific
+    )

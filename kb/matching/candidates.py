@@ -4,20 +4,14 @@ from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from itertools import filterfalse
+from itertools import filterfalse, islice
 
+from kb.matching import thresholds
 from kb.models.match_keys import MAX_CASES_PER_KEY, TIER_STEP, cases_by_key, stored_profiles
 from kb.models.upkeep import DERIVED_VERSION
 from kb.signatures.keys import Tier, keys_in
 from kb.signatures.log import Log
 from kb.signatures.profile import Profile
-
-MAX_COMPARED = 8
-_LONG_SHOTS = 3
-_CLEAR_LEAD = 8
-_ENOUGH_VOTES = 0.4  # a key of a decisive clause that no other case has is worth 1
-_SUPPORTING_VOTE = 0.3
-_MAX_CROWDED = 20
 
 
 @dataclass
@@ -55,7 +49,7 @@ class _Tally:
     def __init__(self) -> None:
         self.by_criteria: set[int] = set()
         self._totals: defaultdict[int, float] = defaultdict(float)
-        self._votes: list[tuple[float, bytes, list[int]]] = []
+        self._votes_for: defaultdict[int, list[tuple[float, bytes, list[int]]]] = defaultdict(list)
         self._crowded = 0
 
     def add(self, text: bytes, entries: list[int]) -> None:
@@ -64,33 +58,57 @@ class _Tally:
         self.by_criteria.update(entries[:decisive])
         if len(entries) < MAX_CASES_PER_KEY:
             self._vote(text, entries[decisive:supporting], 1, len(entries) - decisive)
-            self._vote(text, entries[supporting:], _SUPPORTING_VOTE, len(entries) - decisive)
+            self._vote(
+                text, entries[supporting:], thresholds.SUPPORTING_VOTE, len(entries) - decisive
+            )
         elif supporting < len(entries):
-            self._vote(text, entries[decisive:supporting], 0.5, supporting - decisive)
-        elif self._crowded < _MAX_CROWDED:
+            self._vote(
+                text,
+                entries[decisive:supporting],
+                thresholds.COMMON_KEY_VOTE,
+                supporting - decisive,
+            )
+        elif self._crowded < thresholds.MAX_CROWDED_KEYS:
             # The list stands for any number of cases; it only helps a log with no rarer word.
             self._crowded += 1
-            self._vote(text, entries[decisive:], 0.25, MAX_CASES_PER_KEY)
+            self._vote(text, entries[decisive:], thresholds.CROWDED_KEY_VOTE, MAX_CASES_PER_KEY)
 
     def leaders(self) -> dict[int, list[bytes]]:
         totals = self._totals
-        ranked = sorted(sorted(totals), key=totals.__getitem__, reverse=True)[:MAX_COMPARED]
+        ranked = sorted(sorted(totals), key=totals.__getitem__, reverse=True)
+        best = ranked[: thresholds.MAX_COMPARED]
+        ranked = best + self._rivals(best, ranked[len(best) :])
         # Beside a clear leader, a case that shares only common words is not worth its time.
-        long_shot = totals[ranked[0]] / _CLEAR_LEAD if ranked else 0
+        long_shot = totals[ranked[0]] / thresholds.CLEAR_LEAD if ranked else 0
         return {
             case_id: self._leads(case_id)
             for place, case_id in enumerate(ranked)
-            if totals[case_id] >= _ENOUGH_VOTES
-            or (place < _LONG_SHOTS and totals[case_id] >= long_shot)
+            if totals[case_id] >= thresholds.ENOUGH_VOTES
+            or (place < thresholds.LONG_SHOTS and totals[case_id] >= long_shot)
         }
 
+    def _rivals(self, best: list[int], rest: list[int]) -> list[int]:
+        """Those that go by the same words as a leader, which would be sure if they were cut."""
+        rivals: dict[int, None] = {}
+        for case_id in (
+            each for each in best if rest and self._totals[each] >= thresholds.ENOUGH_VOTES
+        ):
+            shared: defaultdict[int, float] = defaultdict(float)
+            for vote, _, case_ids in self._votes_for[case_id]:
+                for other in case_ids:
+                    shared[other] += vote
+            enough = thresholds.RIVAL_VOTES * shared[case_id]
+            close = (each for each in sorted(shared) if each not in best and shared[each] >= enough)
+            rivals.update(dict.fromkeys(islice(close, 1)))
+        return list(rivals)
+
     def _leads(self, case_id: int) -> list[bytes]:
-        votes = ((vote, text) for vote, text, case_ids in self._votes if case_id in case_ids)
+        votes = ((vote, text) for vote, text, _ in self._votes_for[case_id])
         return [text for _, text in sorted(votes, key=_rarest_first)]
 
     def _vote(self, text: bytes, entries: list[int], weight: float, sharers: int) -> None:
         if entries:
             vote, case_ids = weight / sharers, [entry % TIER_STEP for entry in entries]
-            self._votes.append((vote, text, case_ids))
             for case_id in case_ids:
                 self._totals[case_id] += vote
+                self._votes_for[case_id].append((vote, text, case_ids))

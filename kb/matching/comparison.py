@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 from heapq import nlargest
 from itertools import islice, pairwise
 
+from kb.matching import thresholds
 from kb.signatures import formats
 from kb.signatures.clauses import Clause, Specificity, read_clauses
 from kb.signatures.expectations import Expected
@@ -13,11 +14,6 @@ from kb.signatures.log import Log
 from kb.signatures.messages import Message, Severity
 from kb.signatures.payloads import own_words
 from kb.signatures.terms import STOCK
-
-_LOOKUP_STEMS = 4
-_LARGE_LOG = 50_000  # bytes
-_LEADS_WEIGHED = 14
-_LEADS_FOLLOWED = 3
 
 
 @dataclass(frozen=True)
@@ -35,12 +31,20 @@ class Comparison:
     @property
     def agrees(self) -> bool:
         """A long message may be reworded in part, or cut short, and still be unmistakable."""
-        needed = 0.78 if self.distinctiveness < 6 else 0.68 if self.distinctiveness < 9 else 0.58
-        if self.share > 0.95 and self.distinctiveness >= 4.5:
-            needed = min(needed, 0.62)  # the log's clause is all in it, and ends early
+        needed = thresholds.FIT_OF_SHORT
+        if self.distinctiveness >= thresholds.VERY_LONG_CLAUSE:
+            needed = thresholds.FIT_OF_VERY_LONG
+        elif self.distinctiveness >= thresholds.LONG_CLAUSE:
+            needed = thresholds.FIT_OF_LONG
+        if self.share > 0.95 and self.distinctiveness >= thresholds.SHORT_CLAUSE:
+            needed = min(needed, thresholds.FIT_OF_CUT)
         # A short one may be only the common part of a longer message: "cannot allocate memory".
         is_fragment = self.share < (
-            0.45 if self.distinctiveness < 4.5 else 0.22 if self.distinctiveness < 7 else 0
+            thresholds.SHARE_OF_SHORT
+            if self.distinctiveness < thresholds.SHORT_CLAUSE
+            else thresholds.SHARE_OF_MIDDLING
+            if self.distinctiveness < 7
+            else 0
         )
         return self.fit >= needed and not self.lacks_required and not is_fragment
 
@@ -54,6 +58,7 @@ class ClausePool:
         self._by_stem: defaultdict[str, list[int]] = defaultdict(list)
         self._clauses: list[tuple[Message, Clause]] = []
         self._known: set[frozenset[str]] = set()
+        self._added: set[int] = set()
         self._counts: dict[bytes, int] = {}
         # Only the stack tells one crash from another, or speaks for a paste cut before its error.
         self._reads_stack = any(each.is_crash for each in log.complaints) or all(
@@ -63,11 +68,11 @@ class ClausePool:
 
     def follow(self, leads: list[bytes]) -> None:
         """Take in lines that have a case's rarest words, though no word of failure."""
-        if len(self.log.folded) > _LARGE_LOG:
+        if len(self.log.folded) > thresholds.LARGE_LOG:
             # What is rare in the catalogue may be on every line of this log.
-            leads = sorted(filter(self._count, leads[:_LEADS_WEIGHED]), key=self._count)
+            leads = sorted(filter(self._count, leads[: thresholds.LEADS_WEIGHED]), key=self._count)
         places = (self._places(lead) for lead in leads)
-        for offsets in islice(filter(None, places), _LEADS_FOLLOWED):
+        for offsets in islice(filter(None, places), thresholds.LEADS_FOLLOWED):
             for offset in offsets:
                 self._add(self.log.messages_on(self.log.index_at(offset + 1)))
 
@@ -77,15 +82,17 @@ class ClausePool:
         return [each for each in self.log.complaints if any(map(codes.__contains__, each.codes))]
 
     def share_of(self, stems: list[str]) -> float:
-        return sum(stem in self._by_stem for stem in stems) / max(3, len(stems))
+        return sum(stem in self._by_stem for stem in stems) / max(
+            thresholds.MIN_TITLE_STEMS, len(stems)
+        )
 
     def closest(self, expected: Expected) -> Comparison | None:
         weights = dict(zip(expected.stems, expected.weights, strict=True))
         present = weights.keys() & self._by_stem.keys()
         total = sum(weights.values())
-        if sum(map(weights.__getitem__, present)) < 0.3 * total:
+        if sum(map(weights.__getitem__, present)) < thresholds.MIN_OVERLAP * total:
             return None
-        heaviest = nlargest(_LOOKUP_STEMS, sorted(present), key=weights.__getitem__)
+        heaviest = nlargest(thresholds.LOOKUP_STEMS, sorted(present), key=weights.__getitem__)
         rivals = {place for stem in heaviest for place in self._by_stem[stem]}
 
         def overlap(place: int) -> tuple[float, int]:
@@ -95,7 +102,7 @@ class ClausePool:
         return max(
             (
                 _compare(expected, *self._clauses[place])
-                for place in nlargest(2, rivals, key=overlap)
+                for place in nlargest(thresholds.CLAUSES_COMPARED, rivals, key=overlap)
             ),
             key=lambda each: (each.agrees, round(each.fit, 2)),
         )
@@ -121,6 +128,9 @@ class ClausePool:
 
     def _add(self, messages: Iterable[Message]) -> None:
         for message in messages:
+            if id(message) in self._added:
+                continue
+            self._added.add(id(message))
             if message.severity is Severity.STACK and (
                 not self._reads_stack or formats.is_listing(self.log.line(message.index))
             ):
@@ -152,12 +162,14 @@ def _compare(expected: Expected, message: Message, clause: Clause) -> Comparison
     ]
     lacks_required = bool(lacking) or not clause.numbers.issuperset(expected.numbers)
     frame = weights.keys() - lacking
-    is_same_sentence = len(frame) > 1 and len(frame & shared) >= 0.7 * len(frame)
+    is_same_sentence = len(frame) > 1 and len(frame & shared) >= thresholds.SAME_SENTENCE * len(
+        frame
+    )
     return Comparison(
         expected,
         message,
         clause,
-        fit=coverage * (0.6 + 0.4 * order),
+        fit=coverage * (1 - thresholds.ORDER_WEIGHT * (1 - order)),
         distinctiveness=sum(telling[stem] for stem in shared) + min(expected.varying, 1),
         share=1 - sum(unshared.values()) / clause.substance,
         lacks_required=lacks_required,

@@ -6,6 +6,7 @@ from datetime import datetime
 from django.db.models import Q
 
 from kb.intake import LogFile
+from kb.matching import thresholds
 from kb.matching.answer import Answer, Evidence, Match, Unshown
 from kb.matching.candidates import find_candidates
 from kb.matching.claim import Claim, Sighting
@@ -23,7 +24,6 @@ from kb.versions.compatibility import compatibility_hints
 
 DEFAULT_LIMIT = 5
 MAX_LIMIT = 20
-_MAX_POSSIBLE_SCORE = 0.6
 
 
 def match_log(
@@ -94,7 +94,7 @@ def _as_match(entry: Entry) -> Match:
     return Match(
         case=entry.case,
         confidence="sure" if entry.is_sure else "possible",
-        score=round(claim.score if entry.is_sure else claim.score * _MAX_POSSIBLE_SCORE, 3),
+        score=round(claim.score if entry.is_sure else claim.score * thresholds.POSSIBLE_SCALE, 3),
         applicability=entry.applicability,
         evidence=_evidence(claim, claim.sightings),
         missing=() if entry.is_sure else claim.missing,

@@ -3,12 +3,12 @@
 from collections.abc import Callable, Sequence
 from functools import cache
 
+from kb.matching import thresholds
 from kb.matching.by_criteria import PhraseFinder
 from kb.matching.reasons import Reason
 from kb.matching.ruling import Entry, is_same
 from kb.signatures.log import Log
 
-_MARGIN = 0.04  # by which a derived case must lead another that claims the same line
 _MAX_EXAMPLE = 20_000
 
 
@@ -63,6 +63,6 @@ def _is_too_close(entry: Entry, better: Entry) -> bool:
     if better.claim.is_by_criteria or better.applicability.applies != entry.applicability.applies:
         return False
     return (
-        better.claim.score - entry.claim.score < _MARGIN
-        and better.claim.detail < entry.claim.detail + 1
+        better.claim.score - entry.claim.score < thresholds.TIE_MARGIN
+        and better.claim.detail < entry.claim.detail + thresholds.TIE_DETAIL
     )

@@ -2,14 +2,13 @@
 
 from collections.abc import Collection, Sequence
 
+from kb.matching import thresholds
 from kb.matching.claim import Claim
 from kb.matching.ruling import Entry, is_same
 from kb.signatures.clauses import Specificity
 from kb.signatures.findings import Finding
 from kb.signatures.folding import fold
 from kb.signatures.messages import Message, Severity
-
-_NEAR = 10  # lines
 
 
 def harmless_findings(findings: Sequence[Finding], harmless: Sequence[Entry]) -> set[Finding]:
@@ -90,7 +89,10 @@ def marked_causes(
 
 
 def _says_more(cause: Finding, claim: Claim) -> bool:
-    is_near = cause.log is claim.log and abs(cause.message.index - claim.message.index) <= _NEAR
+    is_near = (
+        cause.log is claim.log
+        and abs(cause.message.index - claim.message.index) <= thresholds.SAME_FAILURE_LINES
+    )
     is_specific = (
         cause.message.severity is Severity.RAISED
         and cause.message.specificity is Specificity.SPECIFIC
@@ -101,6 +103,7 @@ def _says_more(cause: Finding, claim: Claim) -> bool:
 def _stands_apart(cause: Finding, known: Sequence[Finding]) -> bool:
     """An unknown error well before every known one is a failure of its own."""
     return cause.message.severity is Severity.RAISED and all(
-        each.log is not cause.log or each.message.index - cause.message.index > _NEAR
+        each.log is not cause.log
+        or each.message.index - cause.message.index > thresholds.SAME_FAILURE_LINES
         for each in known
     )

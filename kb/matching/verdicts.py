@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from datetime import datetime
 from typing import TypeVar
 
+from kb.matching import thresholds
 from kb.matching.claim import Claim, Likeness
 from kb.matching.claiming import TRIAL_ID, FileClaims
 from kb.matching.reasons import GROUNDS, Reason
@@ -15,11 +16,6 @@ from kb.models.fetching import cases_by_id
 from kb.signatures.messages import Message
 from kb.versions import Environment
 from kb.versions.applicability import judge
-
-_MIN_POSSIBLE = 0.22
-_MIN_SURE = 0.45
-_BESIDE_SURE = 0.56  # the score from which a possible case is worth showing beside a sure one
-_AGAINST_CRITERIA = 0.4  # the likeness from which a case is shown though its criteria fail
 
 _AnyRuling = TypeVar("_AnyRuling", bound=Ruling)
 
@@ -73,13 +69,15 @@ def rule_alone(file: FileClaims, ruled_out: Collection[int] = ()) -> list[Ruling
         ]
 
     first = rulings(taken=[])
+    if not any(Reason.CAUSE_UNEXPLAINED in each.reasons for each in first):
+        return first
     taken = [seen.message for each in first if each.is_sure for seen in each.claim.sightings]
     is_cause_taken = file.cause and any(is_same(file.cause, each) for each in taken)
     return rulings(taken) if is_cause_taken else first
 
 
 def beside_sure(ruling: _AnyRuling) -> _AnyRuling:
-    is_weak = _is_possible(ruling) and ruling.claim.score < _BESIDE_SURE
+    is_weak = _is_possible(ruling) and ruling.claim.score < thresholds.BESIDE_SURE
     return ruling.because(Reason.WEAK_BESIDE_SURE) if is_weak else ruling
 
 
@@ -103,7 +101,7 @@ def _own_reasons(claim: Claim, taken: Sequence[Message]) -> list[Reason]:
     if claim.profile.has_criteria:
         # Its curator said what it takes, so likeness to the examples is never enough.
         doubt = Reason.PHRASE_MISSING if claim.missing else Reason.WRAPPERS_ONLY
-        return [doubt] if claim.score >= _AGAINST_CRITERIA else [Reason.TOO_UNLIKE, doubt]
+        return [doubt] if claim.score >= thresholds.AGAINST_CRITERIA else [Reason.TOO_UNLIKE, doubt]
     if doubts := _doubts_of_likeness(likeness):
         return doubts
     if likeness.stands_alone:
@@ -121,10 +119,10 @@ def _own_reasons(claim: Claim, taken: Sequence[Message]) -> list[Reason]:
 
 def _doubts_of_likeness(likeness: Likeness) -> list[Reason]:
     doubts = {
-        Reason.TOO_UNLIKE: likeness.score < _MIN_POSSIBLE,
+        Reason.TOO_UNLIKE: likeness.score < thresholds.MIN_POSSIBLE,
         Reason.CONTRADICTED: likeness.is_contradicted,
         Reason.GOES_ON_OTHERWISE: likeness.goes_on_otherwise,
-        Reason.FAINT_LIKENESS: _MIN_POSSIBLE <= likeness.score < _MIN_SURE,
+        Reason.FAINT_LIKENESS: thresholds.MIN_POSSIBLE <= likeness.score < thresholds.MIN_SURE,
     }
     return [reason for reason, holds in doubts.items() if holds]
 
@@ -142,7 +140,7 @@ def _best_of_each(rulings: Iterable[Ruling]) -> list[Ruling]:
     for ruling in rulings:
         known = best.setdefault(ruling.claim.case_id, ruling)
         # Files come in the order in which they failed, so a later one must do clearly better.
-        lead = 0 if ruling.claim.log is known.claim.log else 0.05
+        lead = 0 if ruling.claim.log is known.claim.log else thresholds.LATER_FILE_LEAD
         if (_standing(ruling), ruling.claim.score - lead) > (_standing(known), known.claim.score):
             best[ruling.claim.case_id] = ruling
     return list(best.values())

@@ -9,9 +9,9 @@ from django.db import connection
 from django.db.models import Count
 
 from kb.models.derived import MatchKey
-from kb.signatures.expectations import DECISIVE
 from kb.signatures.keys import ALWAYS, Tier, clause_keys, key_of, phrase_keys
 from kb.signatures.profile import Phrase, Profile
+from kb.signatures.profile_thresholds import DECISIVE
 from kb.signatures.vocabulary import FILLER_WORDS, STOCK_WORDS
 
 # A key that more cases have tells little, so no more of its cases are read. This is why the

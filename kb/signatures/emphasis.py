@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable, Sequence
 
+from kb.signatures import profile_thresholds as thresholds
 from kb.signatures.codes import find_codes
 from kb.signatures.terms import STOCK, Term, join_reasons, read_terms
 from kb.signatures.vocabulary import respell
@@ -19,8 +20,6 @@ _QUOTED = re.compile(
 
 # torch_…, aclnnXxx, <name>: the writer stood it in for any name.
 _LEFT_OPEN = re.compile(r"(?<!\w)\w{1,60}(?:…|Xxx|XXX|xxx)\w{0,60}|<[a-z _-]{1,30}>")
-
-_MIN_FUNCTION = 8  # letters; `Init` and `Run` are in every namespace
 
 
 class Emphasis:
@@ -52,9 +51,9 @@ class Emphasis:
     def of(self, term: Term) -> float:
         """How many times more a term counts for being named."""
         if term.stem in self._title:
-            return 3
+            return thresholds.TITLE_FACTOR
         if term.stem in self._symptom or self.parts_named(term):
-            return 2
+            return thresholds.SYMPTOM_FACTOR
         return 1
 
     def parts_named(self, term: Term) -> list[str]:
@@ -67,10 +66,10 @@ class Emphasis:
             return []
         # A function is spoken of without its namespace.
         _, colons, own = term.word.rpartition("::")
-        if colons and len(own) >= _MIN_FUNCTION and own in self.words:
+        if colons and len(own) >= thresholds.MIN_FUNCTION_LETTERS and own in self.words:
             return [own]
-        shortest = 0 if term.word in self._examples else 0.6 * len(term.word)
         spelt = "_".join(respell(part) for part in term.word.split("_"))
+        shortest = 0 if term.word in self._examples else thresholds.NAMED_PART * len(term.word)
         return sorted(part for part in self._title_parts if part in spelt and len(part) >= shortest)
 
 

@@ -5,25 +5,13 @@ from dataclasses import dataclass
 from itertools import count, pairwise
 from typing import NamedTuple
 
+from kb.signatures import profile_thresholds as thresholds
 from kb.signatures.clauses import Clause, Specificity, read_clauses
 from kb.signatures.emphasis import Emphasis
 from kb.signatures.findings import choose_cause, gather_findings
 from kb.signatures.log import Log
 from kb.signatures.messages import Message, Severity
 from kb.signatures.terms import FILLER, PLAIN, Term
-
-DECISIVE = 0.6  # the importance from which one clause can identify the failure
-_MAX_EXPECTED = 12
-_MIN_QUOTE = 3  # terms
-_MAX_QUIET_LINES = 60
-_OPEN_NAME = 0.5  # the weight of a name that title and symptom leave open
-_HEAD = 12  # terms; what follows them is mostly values and advice
-_SPECIFICITY_FACTOR = {
-    Specificity.WRAPPER: 0,
-    Specificity.RELAY: 0.5,
-    Specificity.RETURN: 0.6,
-    Specificity.SPECIFIC: 1,
-}
 
 
 @dataclass(frozen=True)
@@ -59,24 +47,29 @@ def expectations(examples: Sequence[Log], emphasis: Emphasis) -> list[Expected]:
         clause
         for text in emphasis.quotes
         for clause in read_clauses(text)
-        if clause.specificity is Specificity.SPECIFIC and len(clause.terms) >= _MIN_QUOTE
+        if clause.specificity is Specificity.SPECIFIC
+        and len(clause.terms) >= thresholds.MIN_QUOTE_TERMS
     ]
     found: list[Expected] = []
     for own in scored:
         others = [each.clause for other in scored if other is not own for each in other]
         best = max((each.score for each in own), default=1)
         for each in own:
-            floor = DECISIVE if each.score and _is_cited(each.clause, quoted, emphasis) else 0
+            floor = (
+                thresholds.DECISIVE
+                if each.score and _is_cited(each.clause, quoted, emphasis)
+                else 0
+            )
             found.append(_expected(each, max(each.score / best, floor), emphasis, others))
     # A symptom may quote a message that the example was cut before.
     for clause in quoted if examples else ():
         if not any(len(clause.stems - {*each.stems}) < 2 for each in found):
             unseen = _Scored(clause, 0, False, next(numbers))
-            found.append(_expected(unseen, DECISIVE, emphasis, []))
+            found.append(_expected(unseen, thresholds.DECISIVE, emphasis, []))
     distinct: dict[tuple[str, ...], Expected] = {}
     for expected in sorted(found, key=lambda each: -each.importance):
         distinct.setdefault(tuple(expected.stems), expected)
-    return list(distinct.values())[: _MAX_EXPECTED + 2 * len(examples)]
+    return list(distinct.values())[: thresholds.MAX_EXPECTED + 2 * len(examples)]
 
 
 def _is_cited(clause: Clause, quoted: list[Clause], emphasis: Emphasis) -> bool:
@@ -88,6 +81,12 @@ def _is_cited(clause: Clause, quoted: list[Clause], emphasis: Emphasis) -> bool:
 
 
 def _scored_clauses(log: Log, emphasis: Emphasis, numbers: Iterator[int]) -> Iterator[_Scored]:
+    factors = {
+        Specificity.WRAPPER: 0,
+        Specificity.RELAY: thresholds.RELAY_FACTOR,
+        Specificity.RETURN: thresholds.RETURN_FACTOR,
+        Specificity.SPECIFIC: 1,
+    }
     finding = choose_cause(gather_findings([log]))
     cause = finding.message if finding else None
     for message in [*log.complaints, *_unmarked(log, emphasis, cause)]:
@@ -95,23 +94,23 @@ def _scored_clauses(log: Log, emphasis: Emphasis, numbers: Iterator[int]) -> Ite
         telling = [each for each in message.clauses if each.specificity is not Specificity.WRAPPER]
         number, is_quoted = next(numbers), bool(log.payloads(message.index))
         for position, clause in enumerate(telling):
-            score = _named_weight(clause, emphasis) + 0.1
+            score = _named_weight(clause, emphasis) + thresholds.BASE_SCORE
             if message is cause and not message.is_crash:  # there the stack is what tells
-                score += min(clause.substance, 4) / (1 + position)
+                score += min(clause.substance, thresholds.CAUSE_BONUS) / (1 + position)
             elif cause and message.severity <= Severity.WARNING:
-                score /= 2
-            factor = _SPECIFICITY_FACTOR[min(clause.specificity, message.specificity)]
+                score *= thresholds.ASIDE_FACTOR
+            factor = factors[min(clause.specificity, message.specificity)]
             yield _Scored(clause, score * factor, is_aside, number, is_quoted)
 
 
 def _unmarked(log: Log, emphasis: Emphasis, cause: Message | None) -> Iterator[Message]:
     """Lines with no sign of failure, where the case quotes them or has nothing else."""
     has_crashed = cause is not None and cause.is_crash
-    is_all_there_is = not log.complaints and len(log) <= 3
-    for index in range(min(len(log), _MAX_QUIET_LINES)):
+    is_all_there_is = not log.complaints and len(log) <= thresholds.WHOLE_EXAMPLE_LINES
+    for index in range(min(len(log), thresholds.MAX_QUIET_LINES)):
         for message in log.messages_on(index):
             if message.severity is Severity.QUIET:
-                share = 0.8 if cause else 0.5
+                share = thresholds.QUIET_SHARE_BESIDE_CAUSE if cause else thresholds.QUIET_SHARE
                 if is_all_there_is or any(
                     _named_weight(each, emphasis) >= share * each.substance + 1
                     for each in message.clauses
@@ -124,12 +123,18 @@ def _unmarked(log: Log, emphasis: Emphasis, cause: Message | None) -> Iterator[M
 def _named_weight(clause: Clause, emphasis: Emphasis) -> float:
     named = {term.stem: term.weight * (emphasis.of(term) - 1) for term in clause.terms}
     # Neighbours that are both named were quoted, and not met by chance.
-    runs = sum(0.5 for a, b in pairwise(named) if named[a] and named[b])
-    return sum(named.values()) + runs + 2 * len(_named_numbers(clause, emphasis))
+    runs = sum(thresholds.RUN_BONUS for a, b in pairwise(named) if named[a] and named[b])
+    return (
+        sum(named.values()) + runs + thresholds.NUMBER_BONUS * len(_named_numbers(clause, emphasis))
+    )
 
 
 def _named_numbers(clause: Clause, emphasis: Emphasis) -> list[str]:
-    return sorted(number for number in clause.numbers & emphasis.numbers if len(number) > 3)
+    return sorted(
+        number
+        for number in clause.numbers & emphasis.numbers
+        if len(number) >= thresholds.NAMED_NUMBER_DIGITS
+    )
 
 
 def _expected(
@@ -138,7 +143,7 @@ def _expected(
     clause = scored.clause
     varying = _varying(clause, others)
     is_specific = clause.specificity is Specificity.SPECIFIC
-    is_bare_relay = not is_specific and _named_weight(clause, emphasis) < 8
+    is_bare_relay = not is_specific and _named_weight(clause, emphasis) < thresholds.BARE_RELAY
     weights, distinctiveness, required_words = [], [], {}
     for position, term in enumerate(clause.terms):
         factor = emphasis.of(term)
@@ -149,8 +154,8 @@ def _expected(
         elif factor > 1:
             weights.append(term.weight * factor)
         else:
-            weight = _OPEN_NAME if term.weight > PLAIN else term.weight
-            weights.append(weight if position < _HEAD else round(weight / 3, 2))
+            weight = thresholds.OPEN_NAME if term.weight > PLAIN else term.weight
+            weights.append(weight if position < thresholds.HEAD_TERMS else round(weight / 3, 2))
         # A relay is worded alike for every failure, but for what the case names in it.
         distinctiveness.append(term.weight if is_specific or factor > 1 else FILLER)
         if term.stem not in varying and (word := _required_word(term, is_bare_relay, emphasis)):
@@ -188,6 +193,11 @@ def _varying(clause: Clause, others: list[Clause]) -> frozenset[str]:
     frame = {term.stem for term in clause.terms if not term.is_name or term.is_reason}
     varying: set[str] = set()
     for other in others:
-        if frame and len(frame & other.stems) >= 0.8 * len(frame) > 0.4 * len(other.stems) - 1:
+        if (
+            frame
+            and len(frame & other.stems)
+            >= thresholds.SAME_FRAME * len(frame)
+            > 0.4 * len(other.stems) - 1
+        ):
             varying |= (clause.stems - other.stems) | (clause.numbers - other.numbers)
     return frozenset(varying)

@@ -100,11 +100,11 @@ class Log:
 
     def payloads(self, index: int) -> list[Span]:
         """The stretches of a line that it only passes on, such as a request's prompt."""
-        parts = self.parts_of(index)
-        if len(parts) == 1:
-            return find_payloads([self.line(index)])[0]
         if index not in self._payloads:
+            parts = self.parts_of(index)
             found = find_payloads([self.line(each) for each in parts])
+            if len(parts) == 1 and index not in self._read:
+                return found[0]  # a phrase may be tried on every line of the log
             self._payloads.update(zip(parts, found, strict=True))
         return self._payloads[index]
 

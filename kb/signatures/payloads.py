@@ -28,7 +28,7 @@ _TOKEN = re.compile(
     r"""(?:\[\d{1,9}\])?["']? ?[:=：] {0,4}(?:b(?=["']))?"""
     r"""|(?:(?<=[\s\[({=:,：])|(?<=[=: ]b))(?P<string>["'“`])"""
 )
-_MAY_HAVE_ONE = re.compile(r"INFO|DEBUG|TRACE|nfo|ebug|race\b|I\d{4}|rompt|PROMPT|enerated|提示词")
+_MAY_HAVE_ONE = re.compile(r"info|debug|trace\b|i\d{4}|prompt|generated|提示词")
 _JSON_RECORD = re.compile(rf"\s*\{{.{{0,2400}}?{_LEVEL_FIELD}")
 _OWN_WORDS = re.compile(
     r"(?i)(?<![a-z])(?:msg|message|log|event|err|error|exc|exception|exc_info|reason|cause"
@@ -44,7 +44,7 @@ _CLOSERS = {"'": "'", '"': '"', "`": "`", "“": "”"}
 def find_payloads(parts: Sequence[str]) -> list[list[Span]]:
     """For each of the parts into which one line of the text was divided, its payloads."""
     found: list[list[Span]] = [[] for _ in parts]
-    if not any(map(_MAY_HAVE_ONE.search, parts)):
+    if not any(_MAY_HAVE_ONE.search(part.lower()) for part in parts):
         return found
     text, starts = stitch(parts)
     ends = [start + len(part) for start, part in zip(starts, parts, strict=True)]
