@@ -6,7 +6,7 @@ python -m benchmarks.thresholds [NAME...]
 import json
 import sys
 from collections import Counter
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import AbstractContextManager, ExitStack
 from functools import cache
 from typing import Any, NamedTuple

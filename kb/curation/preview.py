@@ -1,27 +1,83 @@
 """What a case would do if it were published as it stands."""
 
 from dataclasses import dataclass
+from functools import cached_property
+from itertools import islice
 
 from django.utils.translation import gettext as _
 
 from kb.logs.redaction import redact
 from kb.markup import linked_slugs
-from kb.matching import Match, match_log
+from kb.matching import Answer, Evidence, Match, Rejection, describe_reason, match_log
 from kb.matching.trial import Trial, examples_taken, publication_problems
 from kb.models import Case, InboxEntry
+from kb.signatures.explaining import RuleHit, rules_on_line
 from kb.signatures.log import Log
 
 MAX_LISTED = 20
+_MAX_REJECTED = 5  # the closest; the rest share a word or two with the example
+
+
+@dataclass(frozen=True)
+class Contender:
+    """A case that was considered for an example, and what became of it."""
+
+    case: Case
+    is_own: bool
+    confidence: str  # "sure", "possible", or "" for one that is not shown
+    reasons: list[str]
+    evidence: Evidence | None
+    missing: tuple[str, ...]
+
+
+@dataclass(frozen=True)
+class ReadLine:
+    number: int
+    text: str
+    rules: list[RuleHit]
 
 
 @dataclass(frozen=True)
 class ExampleResult:
+    case: Case
+    text: str
+    answer: Answer
     own: Match | None  # this case in the answer to its example
     ahead: Case | None  # another case that is sure and comes first
 
     @property
     def is_sure(self) -> bool:
         return self.own is not None and self.own.confidence == "sure"
+
+    @cached_property
+    def contenders(self) -> list[Contender]:
+        rejected = (
+            each
+            for place, each in enumerate(self.answer.rejected)
+            if place < _MAX_REJECTED or each.case is self.case
+        )
+        considered = (*self.answer.matches, *self.answer.notices)
+        return [_contender(each, self.case) for each in considered] + [
+            _contender(each, self.case) for each in rejected
+        ]
+
+    @property
+    def own_contender(self) -> Contender | None:
+        return next((each for each in self.contenders if each.is_own), None)
+
+    @cached_property
+    def lines(self) -> list[ReadLine]:
+        """Of a long example: those that the answer rests on, then the last ones."""
+        lines = self.text.split("\n")
+        quoted = [each.evidence.line for each in self.contenders if each.evidence]
+        errors = [each.line for each in self.answer.signature.errors]
+        wanted = dict.fromkeys([*quoted, *errors, *range(len(lines), 0, -1)])
+        numbers = sorted(islice((each for each in wanted if lines[each - 1].strip()), MAX_LISTED))
+        return [ReadLine(each, lines[each - 1], rules_on_line(lines[each - 1])) for each in numbers]
+
+    @property
+    def more_lines(self) -> int:
+        return sum(bool(line.strip()) for line in self.text.split("\n")) - len(self.lines)
 
 
 @dataclass(frozen=True)
@@ -66,7 +122,18 @@ def _try_example(case: Case, text: str) -> ExampleResult:
     answer = match_log(text, trial=case)
     own = next((each for each in (*answer.matches, *answer.notices) if each.case is case), None)
     first = answer.matches[0].case if answer.verdict == "match" else case
-    return ExampleResult(own, None if first is case else first)
+    return ExampleResult(case, text, answer, own, None if first is case else first)
+
+
+def _contender(considered: Match | Rejection, own: Case) -> Contender:
+    return Contender(
+        case=considered.case,
+        is_own=considered.case is own,
+        confidence=considered.confidence if isinstance(considered, Match) else "",
+        reasons=list(map(describe_reason, considered.reasons)),
+        evidence=next(iter(considered.evidence), None),
+        missing=considered.missing,
+    )
 
 
 def _displaces(case: Case, text: str) -> bool:

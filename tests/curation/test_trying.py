@@ -91,4 +91,18 @@ def test_a_secret_in_an_example_is_pointed_out_and_redacted_on_request(curator, 
     page = curator.edit(make_gearbox(logs=[LOG])).press("Redact the examples")
     assert "hunter2" not in page.value("logs-0-text")
     assert CAUSE in page.value("logs-0-text")
-    assert "secret" not in page.text("#trial")
+    assert "seems to hold a secret" not in page.text("#trial")
+
+
+def test_a_trial_says_why_each_case_won_or_lost(curator, make_gearbox, make_case):
+    make_case("Rival", signature={"all": [PHRASE]})
+    page = curator.edit(make_gearbox(state="draft", logs=[f"<b>clutch</b> is open\n{CAUSE}"]))
+    reasons = page.press(TRY, {"signature-none": "clutch"}).text("#contenders-1")
+    assert "Sure: Rival The log has the phrases of the case's signature." in reasons
+    assert "Not shown: this case The log has a phrase that rules the case out." in reasons
+    assert "1: <b>clutch</b> is open" in reasons
+
+
+def test_a_trial_names_the_rule_that_took_each_line(curator, make_gearbox):
+    page = curator.edit(make_gearbox(state="draft", logs=[f"{CAUSE}\n{WRAPPER}"]))
+    assert "/wrappers/" in page.text("#line-rules-1").partition(WRAPPER)[2]
