@@ -47,6 +47,9 @@ function takeLiveParts(page) {
   const scrolled = [...form.querySelectorAll(".lines")].map((each) => [each.id, each.scrollTop]);
   for (const fresh of page.querySelectorAll("[data-live]")) {
     const part = document.getElementById(fresh.id);
+    for (const each of fresh.querySelectorAll("details[id]")) {
+      each.open = document.getElementById(each.id)?.open ?? each.open;
+    }
     if (part && part.innerHTML !== fresh.innerHTML) part.replaceChildren(...fresh.childNodes);
   }
   for (const row of page.querySelectorAll("[data-row]")) {
