@@ -16,6 +16,8 @@ from kb.logs.files import Limits
 from kb.logs.redaction import redact
 from kb.logs.text import Text, read_texts
 
+_Jobs = dict[str, Callable[[], object]]
+
 MB = 10**6
 _CHINESE = "RuntimeError: 设备初始化失败，驱动未加载\n"
 # Each makes one of redaction's patterns start again and again.
@@ -49,7 +51,10 @@ def _forms() -> None:
     from kb.intake.forms import read_form
 
     body = f"log={quote_plus(_CHINESE * 80_000)}"
-    jobs = {"own": partial(read_form, body.encode(), 9), "standard": partial(parse_qsl, body)}
+    jobs: _Jobs = {
+        "own": partial(read_form, body.encode(), 9),
+        "standard": partial(parse_qsl, body),
+    }
     times = median_times(jobs, 3)
     own, standard = (_peak_memory(job) for job in jobs.values())
     figure = f"{standard / MB:.0f} MB, {standard / own:.0f}x"
@@ -63,7 +68,10 @@ def _reading() -> None:
     from kb.signatures import extract_signature
 
     paste = progress_lines(20_000) + _CHINESE
-    jobs = {"decode": partial(decode, paste.encode()), "read": partial(extract_signature, paste)}
+    jobs: _Jobs = {
+        "decode": partial(decode, paste.encode()),
+        "read": partial(extract_signature, paste),
+    }
     times = median_times(jobs, 21)
     ratio = times["decode"] / times["read"]
     figure = f"{times['decode'] * 1000:.1f} ms, {ratio:.2f}x"
@@ -86,7 +94,10 @@ def _reading() -> None:
 
 def _redaction() -> None:
     log = progress_lines(MB)
-    jobs = {"redact": partial(redact, log), "re": partial(re.sub, r"0x[0-9a-f]+|\d+", "0", log)}
+    jobs: _Jobs = {
+        "redact": partial(redact, log),
+        "re": partial(re.sub, r"0x[0-9a-f]+|\d+", "0", log),
+    }
     times = median_times(jobs, 3)
     ratio = times["redact"] / times["re"]
     report(

@@ -8,7 +8,7 @@ _AS_QUOTED_PRINTABLE = bytes.maketrans(b"%+", b"= ")
 
 
 def read_form(body: bytes, max_fields: int) -> list[tuple[bytes, bytes]]:
-    """As `urllib.parse.parse_qsl`, which takes gigabytes for the escapes of a 32 MiB log."""
+    """As `urllib.parse.parse_qsl`, which takes gigabytes for a large log: benchmarks/intake.py."""
     if body.count(b"&") >= max_fields:
         raise ValueError("The form has too many fields.")
     pairs = (field.partition(b"=") for field in body.split(b"&") if field)

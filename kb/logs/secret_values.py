@@ -226,7 +226,7 @@ class _Mention:
     def _on_next_lines(self, position: int, *, is_block: bool) -> list[Span]:
         own_line = re.split(r"[\r\n]", self.before)[-1]
         indent = len(own_line) - len(own_line.lstrip())
-        spans = []
+        spans: list[Span] = []
         while line := _NEXT_LINE.match(self.text, position):
             value, position = line[2].rstrip(), line.end()
             is_inside = len(line[1]) > indent

@@ -6,7 +6,8 @@ from collections.abc import Collection
 from kb.logs.redaction import redacted_quote
 from kb.signatures.log import Log
 from kb.signatures.masks import mask_message
-from kb.signatures.messages import Message, sounds_like_failure
+from kb.signatures.messages import Message
+from kb.signatures.vocabulary import sounds_like_failure
 
 _STAND_IN = re.compile(r"[\w.-]*<(?:secret|ip|mail)>[\w.%-]*(?::\d+)?")
 _QUOTED = re.compile(
