@@ -2,35 +2,22 @@
 
 import re
 import threading
-from functools import lru_cache
 from xml.etree.ElementTree import Element
 
 import markdown
 import nh3
 from markdown.inlinepatterns import InlineProcessor
-from pygments import highlight
-from pygments.formatters import HtmlFormatter
-from pygments.lexer import Lexer
-from pygments.lexers import get_lexer_by_name
-from pygments.util import ClassNotFound
 
+from kb.markup.budget import TooCostlyError, exceeds_limits, keep_within_budget
+from kb.markup.highlighting import highlighted
 from kb.markup.lists import GitHubLists
 
 # Raise it when the output changes: stored HTML is then rendered again at start-up.
-MARKUP_VERSION = 1
-
-# Markdown's time is quadratic in brackets and backticks, and its recursion follows the nesting.
-MAX_MARKS = 600
-MAX_NESTING = 12
+MARKUP_VERSION = 2
 
 _CASE_LINK = r"\[\[([-\w]{1,120})\]\]"  # [[libatb-missing]]
-# > > - 1. text, thirteen levels deep
-_TOO_DEEP = re.compile(
-    rf"^(?>    |\t| {{0,3}}(?:>|[-+*][ \t]|\d{{1,9}}\.[ \t])){{{MAX_NESTING + 1}}}", re.MULTILINE
-)
 _FENCED = re.compile(r"^ *(`{3,}+|~{3,}+).*?^ *\1", re.MULTILINE | re.DOTALL)  # ```bash … ```
 _INLINE_CODE = re.compile(r"`[^`\n]{1,2000}`")
-_FORMATTER = HtmlFormatter(cssclass="codehilite", wrapcode=True)  # costly to make, so made once
 _ATTRIBUTES = {
     "a": {"href", "title", "data-case"},
     "div": {"class"},
@@ -49,7 +36,12 @@ def render_markdown(text: str) -> str:
         return ""
     if not hasattr(_thread, "renderer"):
         _thread.renderer = _renderer()
-    return _CLEANER.clean(_thread.renderer.reset().convert(text))
+    try:
+        html = _thread.renderer.reset().convert(text)
+    except (TooCostlyError, RecursionError):
+        del _thread.renderer  # it stopped in mid-parse
+        html = highlighted(text, "text")  # as it was typed, so nothing is lost
+    return _CLEANER.clean(html)
 
 
 def linked_slugs(text: str) -> list[str]:
@@ -59,8 +51,7 @@ def linked_slugs(text: str) -> list[str]:
 
 def is_too_intricate(text: str) -> bool:
     """Whether rendering would take too long; fenced code is cheap and does not count."""
-    prose = _FENCED.sub("", text)
-    return max(map(prose.count, "[`*<")) > MAX_MARKS or bool(_TOO_DEEP.search(prose))
+    return exceeds_limits(_FENCED.sub("", text))
 
 
 class _CaseLink(InlineProcessor):
@@ -72,25 +63,14 @@ class _CaseLink(InlineProcessor):
         return link, m.start(), m.end()
 
 
-def _highlight(source: str, language: str, *_: object, **__: object) -> str:
-    return str(highlight(source, _lexer(language), _FORMATTER))
-
-
-@lru_cache(maxsize=64)
-def _lexer(language: str) -> Lexer:
-    try:
-        return get_lexer_by_name(language)
-    except ClassNotFound:
-        return get_lexer_by_name("text")
-
-
 def _renderer() -> markdown.Markdown:
-    fences = [{"name": "*", "class": "codehilite", "format": _highlight}]
+    fences = [{"name": "*", "class": "codehilite", "format": highlighted}]
     renderer = markdown.Markdown(
         # Markdown's own fenced_code does not see a fence that is indented under a numbered step.
-        extensions=["pymdownx.superfences", "tables", "sane_lists"],
+        extensions=["pymdownx.superfences", "sane_lists"],
         extension_configs={"pymdownx.superfences": {"custom_fences": fences}},
     )
+    keep_within_budget(renderer)
     # After tabs are expanded, and before fences are taken out.
     renderer.preprocessors.register(GitHubLists(renderer), "github_lists", 28)
     # `<your index>` in a resolution is a placeholder, never a tag.

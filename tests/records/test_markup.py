@@ -1,6 +1,7 @@
 import pytest
 from bs4 import BeautifulSoup
 
+from benchmarks.markup import SHAPES
 from kb.markup import linked_slugs, render_markdown
 
 
@@ -37,3 +38,35 @@ def test_a_case_link_is_one_only_outside_code():
 
     assert [link["data-case"] for link in rendered(text).select("a")] == ["libatb-missing"]
     assert linked_slugs(text) == ["libatb-missing"]
+
+
+@pytest.mark.parametrize(
+    "shape",
+    [
+        "a wide table of short rows",
+        "links that never close",
+        "links with a stray quote",
+        "links between false fences",
+        "a repeated reference",
+    ],
+)
+def test_what_would_cost_far_more_than_its_size_is_shown_as_typed(shape):
+    assert rendered(SHAPES[shape]).select_one("pre").text.strip() == SHAPES[shape].strip()
+    assert rendered("- *next*").select_one("ul > li > em")
+
+
+def test_a_long_table_and_many_links_are_rendered():
+    rows = "| [310P](https://example.org/a) | [guide] | a \\| b |\n" * 250
+    page = rendered(f"| a | b | c |\n|-|-|-|\n{rows}\n[guide]: https://example.org/b")
+
+    assert len(page.select("td > a")) == 500
+    assert page.select("td")[-1].text == "a | b"
+
+
+@pytest.mark.parametrize(
+    ("language", "is_coloured"), [("sh", True), ("C++", True), ("perl", False)]
+)
+def test_only_languages_with_a_known_cost_are_coloured(language, is_coloured):
+    page = rendered(f"```{language}\nif x\n```")
+
+    assert (page.text.strip(), bool(page.select(".k"))) == ("if x", is_coloured)
