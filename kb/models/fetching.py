@@ -1,4 +1,7 @@
-"""Reads cases by id for a match, where the ORM's setting up would cost more than the query."""
+"""Reads cases by id for a match, where the ORM's setting up would cost more than the query.
+
+benchmarks/raw_sql.py shows what it saves.
+"""
 
 from collections.abc import Callable, Sequence
 from functools import cache

@@ -3,6 +3,7 @@
 import json
 from collections import Counter
 from collections.abc import Collection, Iterator, Mapping
+from itertools import islice
 from typing import NamedTuple
 
 from django.db import connection
@@ -19,9 +20,10 @@ from kb.signatures.vocabulary import FILLER_WORDS, STOCK_WORDS
 MAX_CASES_PER_KEY = 16
 TIER_STEP = 2**40
 _MAX_KEYS = {Tier.DECISIVE: 40, Tier.SUPPORTING: 16}
+_KEYS_PER_QUERY = 10_000  # SQLite takes 32,766 parameters
 _COMMON_WORDS = FILLER_WORDS | STOCK_WORDS
 
-# Raw SQL: a log has a thousand keys and a case fifty, too many for the ORM on the hot path.
+# Raw SQL: a log has a thousand keys and a case fifty. benchmarks/raw_sql.py shows what it saves.
 _KEY_LIST = {
     "sqlite": "SELECT value FROM json_each(%s)",
     "postgresql": "SELECT value::bigint FROM json_array_elements_text(%s::json)",
@@ -50,10 +52,12 @@ def write_match_keys(cases: Mapping[int, CaseKeys]) -> None:
             load[key] += 1
             rows.add((key, Tier.CRITERIA.value, case_id))
         rows.update((key, tier.value, case_id) for key, tier in own.derived.items())
+    _insert(sorted(rows))
+
+
+def _insert(rows: list[tuple[int, int, int]]) -> None:
     with connection.cursor() as cursor:
-        cursor.executemany(
-            "INSERT INTO kb_matchkey (key, tier, case_id) VALUES (%s, %s, %s)", sorted(rows)
-        )
+        cursor.executemany("INSERT INTO kb_matchkey (key, tier, case_id) VALUES (%s, %s, %s)", rows)
 
 
 def cases_by_key(keys: Collection[int]) -> Iterator[tuple[int, list[int]]]:
@@ -98,13 +102,12 @@ def cases_sharing_keys(profile: Profile, limit: int) -> list[int]:
 
 
 def _criteria_load(keys: Collection[int]) -> Counter[int]:
-    with connection.cursor() as cursor:
-        cursor.execute(
-            f"""SELECT key, count(*) FROM kb_matchkey
-                WHERE tier = 0 AND key IN ({_KEY_LIST[connection.vendor]}) GROUP BY key""",
-            [json.dumps(list(keys))],
-        )
-        return Counter(dict(cursor.fetchall()))
+    load: Counter[int] = Counter()
+    remaining = iter(keys)
+    while batch := list(islice(remaining, _KEYS_PER_QUERY)):
+        rows = MatchKey.objects.filter(tier=Tier.CRITERIA.value, key__in=batch)
+        load.update(dict(rows.values_list("key").annotate(Count("case_id"))))
+    return load
 
 
 def _criteria_choices(profile: Profile) -> list[list[int]]:
