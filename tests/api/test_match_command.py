@@ -1,12 +1,14 @@
 import gzip
 import io
 import json
+import re
 import socket
 import sys
 
 import pytest
 from django.core.management import CommandError, call_command
 
+from kb.api.remote import _upload
 from kb.models import ApiKey
 from tests.api.samples import CASE, ERROR, LOG, UNKNOWN
 
@@ -116,6 +118,14 @@ def test_a_remote_portal_gives_the_same_answer(live_server, case, settings):
 
     for arguments in (["job.log", "--environment", "cann=8.1.RC1"], ["未知.log", "job.log"]):
         assert match(*arguments, "--server", f"{live_server}/") == match(*arguments)
+
+
+def test_files_sent_to_a_portal_keep_their_folders():
+    body, _ = _upload([("节点-1/plog.log", b"a"), ("", b"b"), ("bad\udcff\r\n.log", b"c")])
+
+    names = re.findall(r'name="file"; filename="(.*)"', body.decode())
+
+    assert names == ["节点-1/plog.log", "stdin", "bad?%0D%0A.log"]
 
 
 def test_a_closed_portal_takes_the_key_from_the_environment(live_server, case, settings):
