@@ -8,13 +8,16 @@ BIN := .venv/bin
 INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check -c constraints.txt
 BENCHMARKS := $(basename $(notdir $(shell grep -ls '^if __name__' benchmarks/*.py /dev/null)))
 
-.PHONY: run test lint bench fuzz messages
+.PHONY: run test lowest lint bench fuzz messages
 
 run: .venv/.run
 	$(BIN)/faultbook serve $(ARGS)
 
 test: .venv/.test
 	$(BIN)/pytest --numprocesses auto --maxprocesses 4 --dist loadfile $(ARGS)
+
+lowest: .venv/.lowest
+	.ci/try-lowest $(ARGS)
 
 lint: export FAULTBOOK_DATA := .venv/data
 lint: .venv/.test .venv/.lint .venv/.bench
@@ -51,6 +54,6 @@ $(BIN)/python:
 	$(INSTALL) --editable '.[postgres,opensearch,feishu,dingtalk]' --group test
 	@touch $@
 
-.venv/.lint .venv/.bench .venv/.fuzz: .venv/.%: .venv/.run
+.venv/.lint .venv/.lowest .venv/.bench .venv/.fuzz: .venv/.%: .venv/.run
 	$(INSTALL) --group $*
 	@touch $@
