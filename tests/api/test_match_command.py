@@ -8,7 +8,7 @@ import sys
 import pytest
 from django.core.management import CommandError, call_command
 
-from kb.api.remote import _upload
+from kb.cli.remote import _upload
 from kb.models import ApiKey
 from tests.api.samples import CASE, ERROR, LOG, UNKNOWN
 
