@@ -38,7 +38,7 @@ def per_packs(build: Callable[[], Built]) -> Callable[[], Built]:
     @wraps(build)
     def current() -> Built:
         nonlocal built
-        packs, known = active_packs(), built
+        packs, known = _active or active_packs(), built  # this runs for each message of a log
         if known is None or known[0] is not packs:
             known = built = packs, build()
         return known[1]

@@ -94,8 +94,8 @@ def split_clauses(message: str) -> list[str]:
 
 def _parts(text: str) -> list[str]:
     parts = _clause_break().split(mask_message(text), MAX_CLAUSES)[:MAX_CLAUSES]
-    introducer = _introducer()
-    return [introducer.sub("", part.strip()) for part in parts]
+    # Only a part that a break follows can end in a label.
+    return [*(_introducer().sub("", part.strip()) for part in parts[:-1]), parts[-1].strip()]
 
 
 def wording_hits(message: str, prefix: str = "") -> Iterator[tuple[str, Rule, str]]:
@@ -110,8 +110,10 @@ def wording_hits(message: str, prefix: str = "") -> Iterator[tuple[str, Rule, st
 
 
 def unwrapped(terms: list[Term]) -> list[Term]:
-    spans = wordings()["wrappers"].spans([term.word for term in terms])
-    wrapped = {place for span in spans for place in span}
+    hits = wordings()["wrappers"].hits([term.word for term in terms])
+    if not hits:
+        return terms
+    wrapped = {place for _, span in hits for place in span}
     return [term for place, term in enumerate(terms) if place not in wrapped]
 
 
@@ -126,11 +128,11 @@ def _clause(text: str, taken_as: Specificity | None) -> Clause | None:
         specificity = taken_as
     elif len(rest) < len(terms) and all(term.weight <= STOCK for term in kept):
         # "core dumped" is a wrapper, and leaves "Segmentation fault".
-        is_relay = wordings()["relays"].occur_in([term.word for term in rest])
+        is_relay = wordings()["relays"].hits([term.word for term in rest])
         specificity = Specificity.RELAY if is_relay else Specificity.WRAPPER
-    elif wordings()["relays"].occur_in(words):
+    elif wordings()["relays"].hits(words):
         specificity = Specificity.RELAY
-    elif wordings()["returns"].occur_in(words):
+    elif wordings()["returns"].hits(words):
         specificity = Specificity.RETURN
     elif sum(term.weight for term in kept) < MIN_SUBSTANCE:
         specificity = Specificity.WRAPPER

@@ -219,6 +219,6 @@ _ranks = compiled("ranks")
 
 def rank_in(line: str) -> int | None:
     """The first that the line names."""
-    found = filter(None, (pattern.search(line) for _, pattern in _ranks()))
-    numbers = (captured(each) for each in sorted(found, key=re.Match.start))
-    return next((int(each) for each in numbers if each.isdecimal()), None)
+    found = [each for _, pattern in _ranks() if (each := pattern.search(line))]
+    number = captured(min(found, key=re.Match.start)) if found else ""
+    return int(number) if number.isdecimal() else None

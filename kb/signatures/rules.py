@@ -46,7 +46,10 @@ def compiled(kind: str, field: str = "pattern") -> Callable[[], Compiled]:
 
 
 def occurs(table: Compiled, text: str) -> bool:
-    return any(pattern.search(text) for _, pattern in table)
+    for _, pattern in table:  # noqa: SIM110  # `any` takes as long as the searches
+        if pattern.search(text):
+            return True
+    return False
 
 
 def captured(found: re.Match[str]) -> str:

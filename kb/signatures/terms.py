@@ -70,9 +70,9 @@ def read_terms(text: str) -> tuple[list[Term], set[str]]:
 
 def join_reasons(terms: list[Term]) -> list[Term]:
     """Make each stock reason one term: its many words are one fact, and a common one."""
-    spans = sorted(reasons().spans([term.word for term in terms]), key=lambda span: span.start)
+    hits = reasons().hits([term.word for term in terms])
     joined, taken = [], 0
-    for span in spans:
+    for _, span in sorted(hits, key=lambda hit: hit[1].start):
         if span.start >= taken:
             # The loader's own words are the reason, with or without the errno text after them.
             word = "~".join(term.word for term in terms[span.start : span.stop][:5])

@@ -5,7 +5,7 @@ or plain numbers. `_` stands for any one word and `…` for up to twelve.
 """
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from functools import cache
 
 from ahocorasick_rs import AhoCorasick
@@ -31,21 +31,17 @@ class Wordings:
         self._numbers = [number for _, number in filed]
         self._needed = AhoCorasick([text or " " for text, _ in filed])
 
-    def hits(self, words: list[str]) -> Iterator[tuple[Rule, range]]:
+    def hits(self, words: list[str]) -> list[tuple[Rule, range]]:
         """Each rule that occurs, with the positions of the words that it covers."""
         spoken = " " + " ".join(words)
-        hits = self._needed.find_matches_as_indexes(spoken, overlapping=True)
-        for number in hits and dict.fromkeys(self._numbers[index] for index, _, _ in hits):
+        needed = self._needed.find_matches_as_indexes(spoken, overlapping=True)
+        hits = []
+        for number in needed and dict.fromkeys([self._numbers[index] for index, _, _ in needed]):
             rule = self._rules[number]
             for found in compile_words(rule["words"]).finditer(spoken):
                 first = spoken.count(" ", 0, found.start())
-                yield rule, range(first, first + found[0].count(" "))
-
-    def spans(self, words: list[str]) -> list[range]:
-        return [span for _, span in self.hits(words)]
-
-    def occur_in(self, words: list[str]) -> bool:
-        return any(self.spans(words))
+                hits.append((rule, range(first, first + found[0].count(" "))))
+        return hits
 
 
 def _needed_texts(entry: str) -> list[str]:

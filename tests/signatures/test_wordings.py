@@ -20,6 +20,6 @@ from kb.signatures.wordings import Wordings
 )
 def test_an_entry_is_found_whichever_of_its_choices_a_clause_takes(entry, clause, covered):
     words = clause.split()
-    spans = Wordings([{"words": entry}]).spans(words)
-    found = " ".join(words[place] for span in spans for place in span)
+    hits = Wordings([{"words": entry}]).hits(words)
+    found = " ".join(words[place] for _, span in hits for place in span)
     assert found == (clause if covered is None else covered)
