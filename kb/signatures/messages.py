@@ -128,7 +128,7 @@ def read_messages(
         return
     in_warning = False
     for part in formats.split_messages(body, MAX_MESSAGES):
-        own_prefix, text = strip_prefix(part)
+        own_prefix, text = ("", body) if part == body else strip_prefix(part)
         prefix += own_prefix
         if not text.strip("-=* "):
             continue
