@@ -12,7 +12,7 @@ from kb.packs import per_packs
 from kb.signatures.masks import mask_message
 from kb.signatures.rules import Rule, one_of, rules
 from kb.signatures.terms import STOCK, Term, join_reasons, read_terms
-from kb.signatures.thresholds import MAX_CLAUSE_LENGTH, MAX_CLAUSES, MAX_TERMS, MIN_SUBSTANCE
+from kb.signatures.thresholds import MAX_CLAUSE_LENGTH, MAX_CLAUSES, MIN_SUBSTANCE
 from kb.signatures.vocabulary import reasons
 from kb.signatures.wrappers import pattern_hits, stretches, wordings
 
@@ -139,4 +139,4 @@ def _clause(text: str, taken_as: Specificity | None) -> Clause | None:
     else:
         specificity = Specificity.SPECIFIC
     shown = terms if specificity is Specificity.WRAPPER else kept
-    return Clause(" ".join(text.split()), tuple(shown[:MAX_TERMS]), frozenset(numbers), specificity)
+    return Clause(" ".join(text.split()), tuple(shown), frozenset(numbers), specificity)

@@ -10,7 +10,7 @@ from kb.signatures.rules import Rule, embeddable, one_of, patterns_of, rules
 _GENERAL_LABEL = re.compile(r"code$|^(?:err|errno|ret|result)$")
 # With no label, a number beside these is a size, an id or part of a path.
 _BARE = r"(?<![=:.\[(,/-])(?<![iI][dD] )(?<![iI][dD]: )(?:{0})(?![.,/]\d)|(?<= \()(?:{1})(?=[) ,])"
-NUMBER_TRIGGER = r"\d\d\d\d"
+_NUMBER_TRIGGER = r"\d\d\d\d"
 
 
 class _Spellings(NamedTuple):
@@ -21,7 +21,8 @@ class _Spellings(NamedTuple):
 
 @per_packs
 def _spellings() -> _Spellings:
-    known, patterns, triggers = [], [], {NUMBER_TRIGGER: None}
+    patterns: list[str] = []
+    known, triggers = [], {_NUMBER_TRIGGER: None}
     for rule in rules("codes_in_logs"):
         known.append(("codes_in_logs", rule))
         patterns.append(embeddable(rule["pattern"], f"code{len(patterns)}"))

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
-from itertools import islice
 
 from propcache import cached_property
 
@@ -11,7 +10,7 @@ from kb.signatures.clauses import Specificity
 from kb.signatures.log import Log
 from kb.signatures.messages import Message, Severity
 from kb.signatures.rules import occurs
-from kb.signatures.thresholds import LINE_HEAD, MAX_RANK_LINES, QUIET_STRETCH, REPORT_REACH
+from kb.signatures.thresholds import LINE_HEAD, QUIET_STRETCH, REPORT_REACH
 
 _DECISIVE = 5  # the highest standing
 
@@ -39,7 +38,7 @@ class Finding:
             for index in log.repeats(message.index).indexes
         )
         first_lines: dict[int, str] = {}
-        for line in islice(lines, MAX_RANK_LINES):
+        for line in lines:
             if (rank := formats.rank_in(line)) is not None:
                 first_lines.setdefault(rank, line)
         if len(first_lines) > 1:

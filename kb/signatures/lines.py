@@ -11,10 +11,10 @@ from kb.signatures.rules import split
 from kb.signatures.thresholds import (
     LONG_LINE,
     MIN_BROKEN_WORDS,
+    MIN_WRAP_WIDTH,
     TERMINAL_WIDTHS,
     WINDOW,
     WINDOW_OVERLAP,
-    WRAP_WIDTHS,
 )
 
 BLOCK_SIZE = 2**20  # characters worked on at a time, which bounds the memory
@@ -100,7 +100,7 @@ def _wrap_widths(lines: list[str]) -> set[int]:
     """The lengths at which this text seems to have been cut."""
     lengths = Counter(map(len, lines))
     longest = max(lengths)
-    likely = {width for width, times in lengths.items() if width in WRAP_WIDTHS and times > 1}
+    likely = {width for width, times in lengths.items() if width >= MIN_WRAP_WIDTH and times > 1}
     likely |= TERMINAL_WIDTHS & lengths.keys()
     # A wrapped text has few longer lines: the prose around it.
     likely = {

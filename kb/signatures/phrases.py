@@ -9,12 +9,13 @@ from unicodedata import normalize
 
 from kb.signatures import formats
 from kb.signatures.folding import fold
-from kb.signatures.lines import LONG_LINE, stitch
+from kb.signatures.lines import stitch
 from kb.signatures.log import Log
 from kb.signatures.masks import mask_phrase
 from kb.signatures.messages import Message, Severity, strip_prefix
 from kb.signatures.notation import MarkedPhrase, has_notation, keep_versions
 from kb.signatures.payloads import split_payloads
+from kb.signatures.thresholds import LONG_LINE
 
 MAX_GAP = 300  # folded characters that a `*` may stand for
 _QUOTE = re.compile("['\"]")

@@ -5,7 +5,7 @@ LONG_LINE = 700  # characters; a longer line may be many, with their breaks lost
 WINDOW = 2400  # characters of a line that are read at a time, which bounds each pattern's work
 WINDOW_OVERLAP = 400  # more than a message, so that one of two windows holds it whole
 TERMINAL_WIDTHS = frozenset({80, 100, 120, 132, 160, 200})  # one cut at these is evidence enough
-WRAP_WIDTHS = range(60, 401)  # at which anything wraps text
+MIN_WRAP_WIDTH = 60  # shorter lines are of one length by chance
 MIN_BROKEN_WORDS = 0.3  # share of the cuts at a width; lines that long by chance end between words
 
 # Screening, which bounds the work on a large log
@@ -15,7 +15,6 @@ FLOOD = 30  # like lines, up to which each is read
 FAMILY_SAMPLE = 500  # lines in which words are counted
 COMMON_WORD_ONE_IN = 20  # lines; a rarer word is a name, and does not set a family apart
 MAX_PLACES = 64  # repeats of a line that are searched for ranks and times
-MAX_RANK_LINES = 256  # the same, over all the files
 MAX_TRACEBACKS = 32  # at each end of a log, whose last lines are looked for
 
 # Messages and clauses
@@ -23,7 +22,6 @@ MAX_QUOTE = 400  # characters; about four lines on a page
 MAX_MESSAGES = 24  # in one line or window
 MAX_CLAUSES = 12  # in one message
 MAX_CLAUSE_LENGTH = 600  # characters; beyond it come dumps of arguments
-MAX_TERMS = 60  # in one clause
 MIN_SUBSTANCE = 0.75  # two stock words, such as "call failed", weigh less and say nothing
 LINE_HEAD = 300  # characters in which a line's rank and time stand
 

@@ -35,8 +35,10 @@ class Wordings:
         """Each rule that occurs, with the positions of the words that it covers."""
         spoken = " " + " ".join(words)
         needed = self._needed.find_matches_as_indexes(spoken, overlapping=True)
+        if not needed:
+            return []
         hits = []
-        for number in needed and dict.fromkeys([self._numbers[index] for index, _, _ in needed]):
+        for number in dict.fromkeys([self._numbers[index] for index, _, _ in needed]):
             rule = self._rules[number]
             for found in compile_words(rule["words"]).finditer(spoken):
                 first = spoken.count(" ", 0, found.start())
