@@ -32,7 +32,10 @@ class Caller:
         """For permissions over cases, such as `kb.publish_case`."""
         if self.key and self.key.scope != ApiKey.Scope.WRITE:
             return False
-        return self.account.has_perm(permission) if self.account else bool(self.key)
+        if self.account:
+            # As in the workbench, permissions count only while their holder is staff.
+            return self.account.is_staff and self.account.has_perm(permission)
+        return bool(self.key)
 
 
 def caller_of(request: HttpRequest) -> Caller:

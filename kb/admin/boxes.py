@@ -145,5 +145,18 @@ def label_of(part: str) -> Promise | str:
     return groups.get(part) or SINGLE[part].label
 
 
+def text_boxes(values: Values, *, with_choices: bool = False) -> list[tuple[Promise | str, str]]:
+    """The label and text of each box among these values that has any."""
+    found = []
+    for name, text in values.items():
+        group, _dash, rest = name.partition("-")
+        box = SINGLE.get(name) or ROWS.get(group, {}).get(rest.partition("-")[2])
+        choices = dict(getattr(box.widget, "choices", ())) if box else {}
+        if box and text and not name.endswith("language") and (with_choices or not choices):
+            label = label_of(name) if name in SINGLE else f"{label_of(group)} › {box.label}"
+            found.append((label, str(choices.get(text, text))))
+    return found
+
+
 def _has_words(values: Values, row: str) -> bool:
     return any(values.get(f"{row}-{name}") for name in _WORDS if name != "language")

@@ -24,9 +24,17 @@ from kb.admin.from_log import from_log
 from kb.admin.merge import MAX_MERGED, merge
 from kb.admin.pack_conflicts import conflict_list, decide
 from kb.admin.pages import REFUSALS, author, explain, report_answered, require, whole_number
+from kb.admin.searching import having_words
 from kb.admin.template_tags import badge
 from kb.curation.attention import long_unreviewed, mark_reviewed, with_bad_feedback
-from kb.curation.editing import PUBLISH, change_case, delete_case, may_touch
+from kb.curation.editing import (
+    PUBLISH,
+    change_case,
+    delete_case,
+    deletion_refusal,
+    may_delete,
+    may_touch,
+)
 from kb.curation.inbox import latest_change
 from kb.models import Case, CaseChange
 from kb.records import EditConflictError
@@ -56,19 +64,26 @@ class AttentionFilter(admin.SimpleListFilter):
         return queryset
 
 
+class ComponentFilter(admin.AllValuesFieldListFilter):
+    """Django's would show the cases with no component as a link with no words."""
+
+    def choices(self, changelist: Any) -> Any:
+        for choice in super().choices(changelist):
+            yield {**choice, "display": choice["display"] or self.empty_value_display}
+
+
 @admin.register(Case)
 class CaseAdmin(ExchangeAdminMixin):
     list_display = ["name", "state_badge", "component", "resolution_status", "pack", "changed"]
-    list_filter = ["state", AttentionFilter, "kind", "resolution_status", "component", "pack"]
-    search_fields = [
-        "slug",
-        "title",
-        "symptom",
-        "signature",
-        "tags",
-        "translations__en__title",
-        "translations__zh-hans__title",
+    list_filter = [
+        "state",
+        AttentionFilter,
+        "kind",
+        "resolution_status",
+        ("component", ComponentFilter),
+        "pack",
     ]
+    search_fields = ["title"]  # shows the box; get_search_results says what is searched
     ordering = ["-updated_at"]
     list_per_page = 50
     show_facets = admin.ShowFacets.NEVER
@@ -84,11 +99,17 @@ class CaseAdmin(ExchangeAdminMixin):
             path("conflicts/<int:case_id>/", staff_only(decide), name="kb_case_conflict"),
             path("deleted/", staff_only(history.deleted_cases), name="kb_case_deleted"),
             path("<int:case_id>/revert/", staff_only(history.revert), name="kb_case_revert"),
+            path("<int:case_id>/unmerge/", staff_only(history.unmerge), name="kb_case_unmerge"),
             *super().get_urls(),
         ]
 
     def changelist_view(self, request: HttpRequest, extra_context: Any = None) -> HttpResponse:
         return super().changelist_view(request, {"title": _("Cases")})
+
+    def get_search_results(
+        self, request: HttpRequest, queryset: QuerySet[Case], search_term: str
+    ) -> tuple[QuerySet[Case], bool]:
+        return queryset.filter(having_words(search_term)), False
 
     def changeform_view(
         self, request: HttpRequest, object_id: str | None = None, *args: Any, **kwargs: Any
@@ -116,7 +137,15 @@ class CaseAdmin(ExchangeAdminMixin):
 
     def has_delete_permission(self, request: HttpRequest, obj: Case | None = None) -> bool:
         allowed = super().has_delete_permission(request, obj)
-        return allowed and (obj is None or may_touch(author(request), obj))
+        return allowed and (obj is None or may_delete(author(request), obj))
+
+    def delete_view(
+        self, request: HttpRequest, object_id: str, extra_context: Any = None
+    ) -> HttpResponse:
+        case = Case.objects.filter(pk=whole_number(object_id)).first()
+        if case and not may_delete(author(request), case):
+            raise PermissionDenied(deletion_refusal())
+        return super().delete_view(request, object_id, extra_context)
 
     def has_publish_permission(self, request: HttpRequest) -> bool:
         return author(request).has_perms([PUBLISH, "kb.change_case"])
@@ -125,7 +154,7 @@ class CaseAdmin(ExchangeAdminMixin):
         """Only the cases: what is derived from them needs no permission and no mention."""
         cases = list(objs)
         allowed = all(self.has_delete_permission(request, case) for case in cases)
-        lacking = set() if allowed else {gettext("cases that are not drafts")}
+        lacking = set() if allowed else {gettext("cases that have been published")}
         counts = {Case._meta.verbose_name_plural: len(cases)}
         return [case.title for case in cases], counts, lacking, []
 
@@ -152,7 +181,6 @@ class CaseAdmin(ExchangeAdminMixin):
     @admin.action(description=_("Publish"), permissions=["publish"])
     def publish(self, request: HttpRequest, cases: QuerySet[Case]) -> None:
         _set_state(request, cases, Case.State.PUBLISHED)
-        report_answered(request)
 
     @admin.action(description=_("Turn back into drafts"), permissions=["publish"])
     def unpublish(self, request: HttpRequest, cases: QuerySet[Case]) -> None:
@@ -200,6 +228,7 @@ def _set_state(request: HttpRequest, cases: QuerySet[Case], state: str) -> None:
     if count := len(refused[_MAX_NAMED:]):
         message = ngettext("%d more was not changed.", "%d more were not changed.", count)
         messages.error(request, message % count)
+    report_answered(request, chosen)
 
 
 def _report_refused(request: HttpRequest, refused: Iterable[tuple[Case, str]]) -> None:

@@ -15,15 +15,16 @@ from django.utils.translation import get_language
 from django.utils.translation import gettext as _
 from rest_framework.serializers import ValidationError
 
-from kb.admin.boxes import Values, by_part, label_of, values_of
+from kb.admin.boxes import Values, by_part, part_of, values_of
 from kb.admin.case_form import CaseForm, posted_values
 from kb.admin.differences import Difference, differences
 from kb.admin.pages import author, page, report_answered, whole_number
-from kb.curation.closing import assign_entry
+from kb.admin.rebasing import rebased
 from kb.curation.editing import (
     PUBLISH,
     change_case,
     has_provisional_slug,
+    may_delete,
     may_edit,
     new_draft,
     with_fields,
@@ -36,7 +37,7 @@ from kb.models import Case, CaseFacet
 from kb.records import EditConflictError
 from kb.records.notation import LINES
 
-_TRIAL_BUTTONS = {"_try", "_line", "_redact"}
+TRIAL_BUTTONS = {"_try", "_line", "_redact"}
 _MAX_REASON = 500
 
 
@@ -46,7 +47,7 @@ class Conflict:
 
     editor: str
     changes: list[Difference]
-    overlaps: list[Any]  # the labels of what both changed
+    overlaps: list[str]  # the labels of what both changed
 
 
 @dataclass
@@ -69,7 +70,12 @@ class Editor:
             return self.show()
         posted = self.request.POST
         self.revision = whole_number(posted.get("revision"))
-        self.values = _opening_values(self._starting_point()) | posted_values(posted)
+        typed = posted_values(posted)
+        # A form with fewer rows than the case, as after a conflict, has dropped the others.
+        sent_whole = {part_of(name) for name in typed if "-0-" in name}
+        opening = _opening_values(self._starting_point())
+        self.values = {name: opening[name] for name in opening if part_of(name) not in sent_whole}
+        self.values |= typed
         self.reason = " ".join(posted.get("reason", "").replace("\0", "").split())[:_MAX_REASON]
         self.entry_id = whole_number(posted.get("entry"))
         if "_line" in posted:
@@ -77,7 +83,7 @@ class Editor:
         if "_redact" in posted:
             examples = by_part(self.values)["logs"]
             self.values |= {name: redact(examples[name]) for name in examples if "text" in name}
-        return self.show() if _TRIAL_BUTTONS & posted.keys() or self.notice else self._save()
+        return self.show() if TRIAL_BUTTONS & posted.keys() or self.notice else self._save()
 
     def show(self, form: CaseForm | None = None, *, was_refused: bool = False) -> HttpResponse:
         form = form or CaseForm(self.case, self.values)
@@ -98,6 +104,7 @@ class Editor:
             form=form,
             action=self._with_filters(_editor_url(self.case)),
             can_edit=can_edit,
+            can_delete=user.has_perm("kb.delete_case") and may_delete(user, self.case),
             # Text in a disabled box cannot be copied, and someone who typed it may want it.
             is_locked=not can_edit and self.request.method != "POST",
             was_refused=was_refused,
@@ -151,9 +158,11 @@ class Editor:
             message, url = _("{case} was saved."), _editor_url(saved)
         link = format_html('<a href="{}">{}</a>', url, saved.title)
         messages.success(self.request, format_html(message, case=link))
-        assign_entry(self.entry_id, saved)
-        if saved.state == Case.State.PUBLISHED:
-            report_answered(self.request)
+        if saved.state == Case.State.PUBLISHED and not saved.has_fix:
+            note = _("It has no resolution, so readers are told that no fix is known.")
+            messages.warning(self.request, note)
+        if {saved.state, self.case.state} != {Case.State.DRAFT} or self.entry_id:
+            report_answered(self.request, [saved], self.entry_id)
         leaves = "_save" in self.request.POST
         target = reverse("admin:kb_case_changelist") if leaves else _editor_url(saved)
         return redirect(self._with_filters(target))
@@ -164,19 +173,10 @@ class Editor:
         if current is None:
             self.case, self.notice = new_draft(), deleted_notice()
             return
-        base, mine, theirs = map(
-            by_part, (_opening_values(start), self.values, _opening_values(current))
+        self.values, overlaps = rebased(
+            _opening_values(start), self.values, _opening_values(current)
         )
-        overlaps = [
-            label_of(part)
-            for part in base
-            if base[part] != mine[part] != theirs[part] != base[part]
-        ]
-        self.values = dict.fromkeys(values_of(new_draft()), "")
-        for part in base:
-            self.values |= theirs[part] if mine[part] == base[part] else mine[part]
-        last = current.history.select_related("history_user").first()
-        editor = last.history_user.get_username() if last and last.history_user else ""
+        editor = current.history.values_list("author_name", flat=True).first() or ""
         self.conflict = Conflict(editor, differences(start, current), overlaps)
         self.case, self.revision = current, current.revision
 

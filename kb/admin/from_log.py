@@ -1,11 +1,12 @@
 """From a pasted log or thread to a draft, or to one more example of a case."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 from django.contrib import messages
 from django.core import signing
 from django.core.exceptions import BadRequest, PermissionDenied
+from django.db import transaction
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect
 from django.utils.translation import gettext as _
@@ -16,9 +17,11 @@ from kb.admin.pages import REFUSALS, author, explain, page, report_answered, req
 from kb.curation.closing import assign_entry
 from kb.curation.drafts import draft_from_text, example_from
 from kb.curation.editing import change_case, may_edit, with_examples
-from kb.intake import LogRefusedError, read_paste, read_uploads
-from kb.matching import match_log
-from kb.models import Case
+from kb.diagnosis import Question, diagnose
+from kb.intake import LogFile, LogRefusedError, Skipped, describe_skipped
+from kb.logs.redaction import redacted_quote
+from kb.matching import Match
+from kb.models import Case, ChangeCounter, InboxEntry
 
 _SALT = "kb.admin.from_log"
 
@@ -33,13 +36,12 @@ def from_log(request: HttpRequest) -> HttpResponse:
     pasted = request.POST.get("log", "")
     try:
         uploads = [(each.name or "", each) for each in request.FILES.getlist("file")]
-        logs = read_uploads(uploads).logs if uploads else []
-        logs += [read_paste(pasted)] if pasted.strip() or not logs else []
+        question = Question.read(pasted, uploads)
     except LogRefusedError as refusal:
         return page(request, "case/from_log", title, log=pasted, error=str(refusal))
-    text = "\n\n".join(log.text for log in logs)
-    record = draft_with_example(text)
-    answer = match_log(logs)
+    _name_skipped(request, question.skipped)
+    logs, answer = question.logs, diagnose(question).answer
+    record = draft_with_example("\n\n".join(log.text for log in logs))
     if not answer.matches:
         return save_draft(request, record)
     return page(
@@ -47,7 +49,10 @@ def from_log(request: HttpRequest) -> HttpResponse:
         "case/known_log",
         title,
         answer=answer,
-        matches=[(each, may_edit(author(request), each.case)) for each in answer.matches],
+        matches=[
+            (each, _quote(each, logs), may_edit(author(request), each.case))
+            for each in answer.matches
+        ],
         example="\n".join(each["text"] for each in record["logs"]),
         draft=signing.dumps(record, salt=_SALT, compress=True),
     )
@@ -68,11 +73,18 @@ def save_draft(request: HttpRequest, record: Mapping[str, Any], entry_id: int = 
     # The curator is about to write a fix, and should not have to remember the status too.
     record = {**record, "resolution_status": Case.ResolutionStatus.SUGGESTED.value}
     try:
-        draft = change_case(blank_case(), record, author=author(request), reason=_("From a log"))
+        with transaction.atomic():
+            ChangeCounter.advance()  # two curators may take up one log at the same moment
+            if earlier := _drafted_already(record, entry_id):
+                assign_entry(entry_id, earlier)
+                messages.info(request, _("This case was already made from that log."))
+                return redirect("admin:kb_case_change", earlier.pk)
+            reason = _("From a log")
+            draft = change_case(blank_case(), record, author=author(request), reason=reason)
+            assign_entry(entry_id, draft)
     except ValidationError as refusal:
         editor = Editor(request, blank_case(), entry_id=entry_id)
         return editor.show_proposal(record, explain(refusal))
-    assign_entry(entry_id, draft)
     messages.success(request, _("The draft was saved. Check its signature, then write the fix."))
     return redirect("admin:kb_case_change", draft.pk)
 
@@ -89,10 +101,35 @@ def attach(
     except REFUSALS as refusal:
         editor = Editor(request, case, revision=case.revision, reason=reason, entry_id=entry_id)
         return editor.show_proposal(record, _("Not saved yet. %s") % explain(refusal))
-    assign_entry(entry_id, saved)
     messages.success(request, _("The log is now an example of this case."))
-    report_answered(request)
+    report_answered(request, [saved], entry_id)
     return redirect("admin:kb_case_change", saved.pk)
+
+
+def _drafted_already(record: Mapping[str, Any], entry_id: int) -> Case | None:
+    entry = InboxEntry.objects.filter(pk=entry_id).first()
+    case = entry.case if entry else None
+    if entry and case and (case.state == Case.State.DRAFT or entry.status == entry.Status.ANSWERED):
+        return case
+    examples = [each["text"] for each in record["logs"]]
+    namesakes = Case.objects.filter(state=Case.State.DRAFT, title=record["title"])
+    return next((each for each in namesakes if each.log_texts == examples), None)
+
+
+def _name_skipped(request: HttpRequest, skipped: Sequence[Skipped]) -> None:
+    if skipped:
+        sentences = " ".join(map(describe_skipped, skipped))
+        messages.warning(request, _("Some files were passed over: %s") % sentences)
+
+
+def _quote(match: Match, logs: Sequence[LogFile]) -> str:
+    """Its first deciding line, redacted whole: half a secret would no longer be recognised."""
+    for evidence in match.evidence[:1]:
+        for log in logs:
+            lines = log.text.split("\n", evidence.line)[evidence.line - 1 : evidence.line]
+            if log.name == evidence.file and lines:
+                return redacted_quote(lines[0], evidence.text)
+    return ""
 
 
 def _after_choosing(request: HttpRequest) -> HttpResponse:

@@ -14,14 +14,14 @@ from django.utils.translation import gettext_lazy as _
 from django.views.decorators.http import require_POST
 
 from kb.admin.from_log import attach, draft_with_example, save_draft
-from kb.admin.pages import author, page, require, whole_number
+from kb.admin.pages import author, page, refresh_inbox, require, whole_number
 from kb.admin.template_tags import versions
-from kb.curation.closing import close_answered
 from kb.curation.drafts import example_from
 from kb.curation.editing import may_edit
 from kb.curation.inbox import latest_change
 from kb.curation.preview import texts_of
-from kb.matching import Match, match_log
+from kb.diagnosis import Question, diagnose
+from kb.matching import Match
 from kb.models import Case, InboxEntry
 
 _MAX_OFFERED = 8
@@ -81,13 +81,14 @@ class InboxAdmin(admin.ModelAdmin):  # type: ignore[type-arg]
 
     def changelist_view(self, request: HttpRequest, extra_context: Any = None) -> HttpResponse:
         if request.method == "GET" and self.has_view_permission(request):
-            close_answered()
+            refresh_inbox(request)
         return super().changelist_view(request, {"title": _("Inbox")})
 
     def changeform_view(
         self, request: HttpRequest, object_id: str | None = None, *args: Any, **kwargs: Any
     ) -> HttpResponse:
         require(request, "kb.view_inboxentry")
+        refresh_inbox(request)
         entry = get_object_or_404(InboxEntry, pk=whole_number(object_id))
         query = request.GET.get("q", "").replace("\0", "").strip()[:_MAX_QUERY]
         offers: list[tuple[Case, Match | None]]
@@ -96,7 +97,8 @@ class InboxAdmin(admin.ModelAdmin):  # type: ignore[type-arg]
             found = admin.site.get_model_admin(Case).get_search_results(request, cases, query)[0]
             offers = [(case, None) for case in found[:_MAX_OFFERED]]
         else:
-            offers = [(each.case, each) for each in match_log(texts_of(entry)[0]).matches]
+            answer = diagnose(Question(texts_of(entry)[0] or str(entry))).answer
+            offers = [(each.case, each) for each in answer.matches]
         return page(
             request,
             "inboxentry/entry",
@@ -154,8 +156,6 @@ def _handle(request: HttpRequest, entry_id: int) -> HttpResponse:
 
 def _draft(request: HttpRequest, entry: InboxEntry) -> HttpResponse:
     require(request, "kb.add_case")
-    if entry.case and entry.case.state == Case.State.DRAFT:
-        return redirect("admin:kb_case_change", entry.case.pk)
     record = draft_with_example(texts_of(entry)[0])
     examples = _examples(entry)
     environments = (each["environment"] for each in examples if each["environment"])

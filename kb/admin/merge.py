@@ -5,9 +5,10 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from django.utils.translation import gettext as _
 
-from kb.admin.boxes import values_of
+from kb.admin.boxes import text_boxes, values_of
 from kb.admin.case_form import CaseForm, posted_values
 from kb.admin.differences import differences
+from kb.admin.losses import loss_of
 from kb.admin.pages import REFUSALS, author, explain, page, report_answered, require, whole_number
 from kb.curation.editing import PUBLISH, with_fields
 from kb.curation.merging import may_take_over, merge_cases, merged_record
@@ -31,11 +32,15 @@ def merge(request: HttpRequest) -> HttpResponse:
     duplicates = [case for case in cases if case != kept]
     revisions = " ".join(f"{case.pk}:{case.revision}" for case in cases)
     proposed = with_fields(kept, merged_record(kept, duplicates))
-    form = CaseForm(proposed, values_of(proposed) | posted_values(request.POST))
-    if request.method == "POST" and form.is_valid():
+    values, typed = values_of(proposed), posted_values(request.POST)
+    is_stale = request.method == "POST" and request.POST.get("revisions") != revisions
+    # What was typed over an earlier proposal would erase the changes made since.
+    form = CaseForm(proposed, values if is_stale else values | typed)
+    outdated = {name: text for name, text in typed.items() if is_stale and text != values.get(name)}
+    if is_stale:
+        form.add_error(None, explain(EditConflictError()))
+    if request.method == "POST" and "_try" not in request.POST and form.is_valid():
         try:
-            if request.POST.get("revisions") != revisions:
-                raise EditConflictError
             merge_cases(kept, duplicates, form.record, author=author(request))
         except REFUSALS as refusal:
             form.add_error(None, explain(refusal))
@@ -52,5 +57,7 @@ def merge(request: HttpRequest) -> HttpResponse:
         form=form,
         revisions=revisions,
         problems=[] if form.errors else publication_problems(form.candidate),
+        outdated=text_boxes(outdated),
+        losses=[loss_of(case, form.candidate) for case in duplicates],
         changes=differences(kept, form.candidate),
     )

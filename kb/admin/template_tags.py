@@ -10,9 +10,9 @@ from django.utils.html import format_html, format_html_join
 from django.utils.safestring import SafeString
 
 from kb.admin.chart import added_up, bars_until, percent_answered
+from kb.admin.pages import refresh_inbox
 from kb.catalogue.conflicts import waiting_conflicts
 from kb.curation.attention import REVIEW_DAYS, long_unreviewed, with_bad_feedback
-from kb.curation.closing import close_answered
 from kb.models import Case, InboxEntry
 from kb.models.case import PROSE_FIELDS
 from kb.versions.components import component_label
@@ -52,7 +52,7 @@ def signature_boxes(form: forms.Form) -> list[forms.BoundField]:
 
 @register.inclusion_tag("admin/kb/dashboard.html", takes_context=True)
 def dashboard(context: template.Context) -> dict[str, Any]:
-    close_answered()
+    refresh_inbox(context["request"])
     by_week = context["request"].GET.get("by") == "week"
     bars = bars_until(timezone.now().date(), 7 if by_week else 1)
     usage = added_up([bar.usage for bar in bars], bars[0].usage.day)

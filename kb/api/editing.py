@@ -15,7 +15,7 @@ from kb.api.authentication import require
 from kb.api.bodies import fields_of
 from kb.api.case_data import ADDED_FIELDS, with_original_on_top
 from kb.api.errors import Refusal
-from kb.curation.editing import PUBLISH
+from kb.curation.editing import PUBLISH, deletion_refusal, was_ever_shown
 from kb.matching.trial import check_publishable
 from kb.models import Case, ChangeCounter
 from kb.presentation.data import Data
@@ -51,6 +51,8 @@ def change_case(request: Request, slug: str, *, replace: bool) -> Case:
 def delete_case(request: Request, slug: str) -> None:
     caller = require(request, "kb.delete_case")
     with _locked(request, slug) as case:
+        if was_ever_shown(case):
+            require(request, PUBLISH, deletion_refusal())
         case._history_user = caller.account  # type: ignore[attr-defined]
         case._change_reason = _reason(caller)  # type: ignore[attr-defined]
         case.delete()

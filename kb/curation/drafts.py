@@ -75,5 +75,6 @@ def _passages_with_errors(text: str, signature: Signature) -> str:
 
 
 def _first_line(text: str) -> str:
-    lines = (line.strip("# \t\r") for line in redact(text.lstrip()[:10_000]).split("\n"))
-    return next((line for line in lines if not _PASSAGE_BREAK.fullmatch(line)), "…")[:_MAX_TITLE]
+    lines = (line.strip("# \t\r") for line in text.split("\n"))
+    first = next((line for line in lines if not _PASSAGE_BREAK.fullmatch(line)), "…")
+    return redact(first)[:_MAX_TITLE]

@@ -27,6 +27,20 @@ def may_edit(user: User, case: Case) -> bool:
     return user.has_perm(needed) and may_touch(user, case)
 
 
+def may_delete(user: User, case: Case) -> bool:
+    return user.has_perm(PUBLISH) or not was_ever_shown(case)
+
+
+def was_ever_shown(case: Case) -> bool:
+    """Then readers may have links to it and votes on it, even while it is a draft again."""
+    shown = Case.history.filter(id=case.pk).exclude(state=Case.State.DRAFT)
+    return case.state != Case.State.DRAFT or shown.exists()
+
+
+def deletion_refusal() -> str:
+    return _("Only a curator may delete a case that has ever been published.")
+
+
 def new_draft() -> Case:
     return Case(state=Case.State.DRAFT)
 
@@ -38,9 +52,11 @@ def change_case(
     author: User,
     reason: str = "",
     revision: int | None = None,
+    always: bool = False,
 ) -> Case:
     """Save the record's fields and return the result; `case` itself is left as it was.
 
+    With `always` the history gets an entry even if no field changes.
     Raises PermissionDenied, ValidationError, or EditConflictError if the stored case is no
     longer `case`, or not at the `revision` that the author saw.
     """
@@ -56,7 +72,7 @@ def change_case(
     if not fields.get("slug", case.slug):
         changed.slug = _free_slug(changed)
     check_publishable(changed)
-    if is_new or to_record(changed) != to_record(case):
+    if always or is_new or to_record(changed) != to_record(case):
         save_case(changed, author=author, reason=reason, revision=None if is_new else case.revision)
     return changed
 
@@ -66,8 +82,8 @@ def delete_case(case: Case, *, author: User, reason: str = "") -> None:
         ChangeCounter.advance()
         # Read again under the writers' lock: a draft may have been published meanwhile.
         if stored := Case.objects.filter(pk=case.pk).first():
-            if not may_touch(author, stored):
-                raise PermissionDenied(_("Only a curator may change a case that is not a draft."))
+            if not may_delete(author, stored):
+                raise PermissionDenied(deletion_refusal())
             vars(stored).update(_history_user=author, _change_reason=reason)
             stored.delete()
 
@@ -92,11 +108,8 @@ def with_examples(case: Case, examples: list[dict[str, Any]]) -> dict[str, Any]:
 
 def has_provisional_slug(case: Case) -> bool:
     """Until readers have seen a case, a slug that was made from its title follows the title."""
-    return (
-        case.state == Case.State.DRAFT
-        and bool(re.fullmatch(rf"{slug_for(case.title)}(-\d{{1,6}})?", case.slug))  # a-title-2
-        and not Case.history.filter(id=case.pk).exclude(state=Case.State.DRAFT).exists()
-    )
+    is_made = re.fullmatch(rf"{slug_for(case.title)}(-\d{{1,6}})?", case.slug)  # a-title-2
+    return bool(is_made) and not was_ever_shown(case)
 
 
 def _free_slug(case: Case) -> str:

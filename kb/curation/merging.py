@@ -11,9 +11,12 @@ from django.utils.translation import gettext as _
 from rest_framework.serializers import ValidationError
 
 from kb.curation.editing import PUBLISH, change_case, delete_case
-from kb.models import Case, CaseAlias, ChangeCounter, Feedback, InboxEntry
+from kb.curation.merged_versions import merged_affects, merged_fixed_in
+from kb.curation.remains import belongings_of, votes_in
+from kb.models import Case, CaseAlias, CaseRemains, ChangeCounter, Feedback, InboxEntry
 from kb.models.case import PROSE_FIELDS
 from kb.records import EditConflictError
+from kb.records.fields import MAX_PROSE_LENGTH
 
 _VISIBILITY: list[str] = [Case.State.DRAFT, Case.State.ARCHIVED, Case.State.PUBLISHED]
 
@@ -24,7 +27,7 @@ def may_take_over(kept: Case, cases: Iterable[Case]) -> bool:
 
 
 def merged_record(kept: Case, duplicates: Sequence[Case]) -> dict[str, Any]:
-    """Lists are joined. Words and version ranges are the kept case's, unless it has none."""
+    """Lists, fixes and versions are joined. Other words are the kept case's, unless it has none."""
     cases = [kept, *duplicates]
     aliases = CaseAlias.objects.filter(case__in=cases).values_list("slug", flat=True)
     own_slugs = {*(case.slug for case in cases), *aliases}
@@ -32,15 +35,16 @@ def merged_record(kept: Case, duplicates: Sequence[Case]) -> dict[str, Any]:
     for case in reversed(cases):
         for language, fields in case.texts.items():
             texts.setdefault(language, {}).update(each for each in fields.items() if each[1])
+    for language, fields in texts.items():
+        if "resolution" in fields or (language == kept.language and kept.has_fix):
+            fields["resolution"] = _joined_fixes(cases, language)
     own = texts.pop(kept.language)
-    with_fix = next((case for case in cases if case.text(case.language).resolution), kept)
     return {
         **{name: own.get(name, "") for name in PROSE_FIELDS},
-        **{
-            name: next((getattr(case, name) for case in cases if getattr(case, name)), empty)
-            for name, empty in (("component", ""), ("affects", {}), ("fixed_in", {}))
-        },
-        "resolution_status": with_fix.resolution_status,
+        "component": next((case.component for case in cases if case.component), ""),
+        "affects": merged_affects(cases),
+        "fixed_in": merged_fixed_in(cases),
+        "resolution_status": _fix_status(cases),
         "translations": texts,
         "signature": _either([case.signature for case in cases]),
         "logs": _joined(cases, "logs", "text"),
@@ -68,7 +72,11 @@ def merge_cases(
         for case in (kept, *duplicates):
             if not Case.objects.filter(pk=case.pk, revision=case.revision).exists():
                 raise EditConflictError
-        merged = change_case(kept, {**record, "slug": kept.slug}, author=author, reason=reason)
+        record = {**record, "slug": kept.slug}
+        merged = change_case(kept, record, author=author, reason=reason, always=True)
+        # Noted before anything moves, since one duplicate's votes can outdate another's.
+        belongings = {case: belongings_of(case) for case in duplicates}
+        own_votes = votes_in(kept.feedback.all())
         for case in duplicates:
             _move_feedback(case, merged)
             InboxEntry.objects.filter(case=case).update(case=merged)
@@ -77,7 +85,36 @@ def merge_cases(
                 slug=case.slug, defaults={"case": merged, "former_id": case.pk}
             )
             delete_case(case, author=author, reason=reason)
+            voters = {vote["voter"] for vote in belongings[case]["votes"]}
+            outvoted = [vote for vote in own_votes if vote["voter"] in voters]
+            CaseRemains.objects.filter(pk=case.pk).update(
+                belongings=belongings[case] | {"outvoted": outvoted},
+                merged_into=merged.pk,
+                merge_revision=merged.revision,
+            )
     return merged
+
+
+def _joined_fixes(cases: Sequence[Case], language: str) -> str:
+    joined = ""
+    for fix in (case.text(language).resolution for case in cases):
+        # Without the rule, two numbered lists would run on as one.
+        longer = fix if joined in fix else f"{joined}\n\n---\n\n{fix}"
+        if fix not in joined and len(longer) <= MAX_PROSE_LENGTH:
+            joined = longer
+    return joined
+
+
+def _fix_status(cases: Sequence[Case]) -> str:
+    """One fix that was confirmed does not vouch for another that now stands beside it."""
+    statuses: dict[str, set[str]] = {}
+    for case in (case for case in cases if case.has_fix):
+        fix = case.text(cases[0].language).resolution
+        statuses.setdefault(fix, set()).add(case.resolution_status)
+    best = {min(each, key=Case.ResolutionStatus.values.index) for each in statuses.values()}
+    if len(best) > 1:
+        return Case.ResolutionStatus.SUGGESTED.value
+    return next(iter(best), cases[0].resolution_status)
 
 
 def _joined(cases: Sequence[Case], name: str, key: str = "") -> list[Any]:

@@ -5,7 +5,7 @@ from typing import Any
 from django.db import models
 
 
-class _AuthorName(models.CharField):  # type: ignore[type-arg]
+class _AuthorName(models.CharField):
     """Filled in by the field itself, since entries that are made in bulk send no signal."""
 
     def pre_save(self, model_instance: Any, add: bool) -> Any:

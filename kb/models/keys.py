@@ -1,6 +1,7 @@
 """Keys with which programs use the API."""
 
 from django.conf import settings
+from django.core.exceptions import ValidationError
 from django.db import connection, models
 from django.utils.translation import gettext_lazy as _
 from rest_framework_api_key.crypto import KeyGenerator
@@ -20,6 +21,12 @@ class ApiKey(models.Model):
     class Scope(models.TextChoices):
         READ = "read", _("Read: match, search and give feedback")
         WRITE = "write", _("Write: also add, change and delete cases")
+
+    class Condition(models.TextChoices):
+        ACTIVE = "active", _("Works")
+        READ_ONLY = "read-only", _("Only reads: its owner is not staff")
+        SUSPENDED = "suspended", _("Stopped: its owner is inactive")
+        REVOKED = "revoked", _("Revoked")
 
     name = models.CharField(
         _("name"), max_length=100, help_text=_("What uses the key. A case's history shows it.")
@@ -50,9 +57,25 @@ class ApiKey(models.Model):
     def __str__(self) -> str:
         return f"{self.name} ({self.prefix})"
 
-    def issue(self) -> str:
+    def clean(self) -> None:
+        is_new_writer = self._state.adding and self.scope == self.Scope.WRITE
+        if is_new_writer and self.owner and not self.owner.is_staff:
+            raise ValidationError({"owner": _("Only a member of staff can own a write key.")})
+
+    @property
+    def condition(self) -> Condition:
+        if self.revoked_at:
+            return self.Condition.REVOKED
+        if self.owner and not self.owner.is_active:
+            return self.Condition.SUSPENDED
+        if self.owner and not self.owner.is_staff and self.scope == self.Scope.WRITE:
+            return self.Condition.READ_ONLY
+        return self.Condition.ACTIVE
+
+    def issue(self, text: str = "") -> str:
         """Save this new key, and return its text for the only time."""
-        text, self.prefix, self.hashed_key = _GENERATOR.generate()
+        text = text or _GENERATOR.generate()[0]
+        self.prefix, self.hashed_key = text.partition(".")[0], _GENERATOR.hash(text)
         self.save()
         return text
 

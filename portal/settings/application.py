@@ -37,11 +37,13 @@ MIDDLEWARE = [
     "django.middleware.csrf.CsrfViewMiddleware",
     "django.contrib.auth.middleware.AuthenticationMiddleware",
     "kb.operations.sign_in.sso_middleware",
+    "kb.admin.middleware.EndedLoginMiddleware",
     "kb.access.middleware.AccessMiddleware",
     "kb.operations.refusals.RefusalMiddleware",
     "django.contrib.messages.middleware.MessageMiddleware",
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
     "axes.middleware.AxesMiddleware",
+    "kb.admin.middleware.WorkbenchMiddleware",
 ]
 
 ROOT_URLCONF = "portal.urls"

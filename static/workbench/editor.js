@@ -7,20 +7,32 @@ let isUnsaved = "unsaved" in form.dataset;
 let timer;
 let turns = Promise.resolve();
 
+async function post(body) {
+  const response = await fetch(form.action, { method: "POST", body });
+  return new DOMParser().parseFromString(await response.text(), "text/html");
+}
+
 async function ask(name, value) {
   const sent = new FormData(form);
   sent.set(name, value);
+  let failure = form.dataset.failure;
   form.ariaBusy = "true";
   try {
-    const response = await fetch(form.action, { method: "POST", body: sent });
-    const page = new DOMParser().parseFromString(await response.text(), "text/html");
-    if (!page.getElementById("editor")) throw new Error(response.statusText);
+    let page = await post(sent);
+    // After a new login in another tab, the page that hands the form back has a valid token.
+    const token = page.querySelector("#kept:not(:has(#password)) [name=csrfmiddlewaretoken]");
+    if (token) {
+      sent.set(token.name, (form.elements[token.name].value = token.value));
+      page = await post(sent);
+    }
+    if (page.getElementById("password")) failure = form.dataset.loggedOut;
+    if (!page.getElementById("editor")) throw new Error(failure);
     if (name !== "_try") takeText(page, sent, name === "_line" ? "signature-" : "logs-");
     takeLiveParts(page);
   } catch {
     const note = Object.assign(document.createElement("p"), {
       className: "note warn",
-      textContent: form.dataset.failure,
+      textContent: failure,
     });
     document.getElementById("trial").replaceChildren(note);
   } finally {
@@ -55,6 +67,7 @@ function takeLiveParts(page) {
   for (const row of page.querySelectorAll("[data-row]")) {
     if (!document.getElementById(row.id)) document.getElementById(row.parentNode.id).append(row);
   }
+  for (const carrier of form.querySelectorAll(".carrier")) carrier.remove();
   for (const [id, top] of scrolled) document.getElementById(id)?.scrollTo({ top });
   if (document.activeElement === document.body) {
     document.getElementById(focused)?.focus({ preventScroll: true });

@@ -87,3 +87,18 @@ def test_the_admin_shows_a_key_once_and_revokes_it(admin_client):
     assert key not in admin_client.get(f"/admin/kb/apikey/{number}/change/").text
     admin_client.post("/admin/kb/apikey/", {"action": "revoke", "_selected_action": number})
     assert status(key) == 401
+
+
+def test_a_key_stops_writing_when_its_owner_stops_being_staff(member):
+    user = member("Curators")
+    api = Api(api_key("create", "mine", "--scope", "write", "--owner", user.username))
+    assert api.send("post", "cases/", {"title": "Mine", "state": "draft"}).status_code == 201
+
+    user.is_staff = False
+    user.save()
+
+    assert api.send("patch", "cases/mine/", {"cause": "Later."}).status_code == 403
+    assert [api.read(path).status_code for path in ("cases/", "cases/mine/")] == [200, 404]
+    assert "\tread-only\t" in api_key("list")
+    with pytest.raises(CommandError, match="owner: Only a member of staff"):
+        api_key("create", "another", "--scope", "write", "--owner", user.username)

@@ -104,6 +104,43 @@ def test_without_scripts_lines_are_clicked_and_enter_saves(new_window, curator, 
     assert case.signature == {}
 
 
+@pytest.mark.parametrize("has_scripts", [True, False])
+def test_back_and_save_does_not_erase_a_colleagues_edit(
+    new_window, curator, colleague, make_gearbox, has_scripts
+):
+    case = make_gearbox()
+    page = new_window(curator, java_script_enabled=has_scripts)
+    page.goto(f"{CASES}{case.pk}/change/")
+    page.fill("#id_cause", "Mine.")
+    page.get_by_role("button", name="Save and close").click()
+    shows(page, ".messagelist", "was saved")
+    colleague.edit(case).save(cause="Theirs.")
+    page.go_back()
+    page.fill("#id_symptom", "One more thing.")
+    page.get_by_role("button", name="Save and close").click()
+    shows(page, ".messagelist", "was saved")
+    case.refresh_from_db()
+    assert (case.cause, case.symptom) == ("Theirs.", "One more thing.")
+
+
+def test_back_after_a_save_that_never_arrived_has_the_text_and_its_revision(
+    new_window, curator, colleague, make_gearbox
+):
+    case = make_gearbox()
+    page = new_window(curator)
+    page.goto(f"{CASES}{case.pk}/change/")
+    page.fill("#id_cause", "Mine.")
+    page.route("**/change/", lambda route: route.fulfill(status=502, body="Bad gateway"))
+    page.get_by_role("button", name="Save and close").click()
+    shows(page, "body", "Bad gateway")
+    page.unroute("**/change/")
+    colleague.edit(case).save(cause="Theirs.")
+    page.go_back()
+    expect(page.locator("#id_cause")).to_have_value("Mine.")
+    page.get_by_role("button", name="Save and close").click()
+    shows(page, "#conflict", "You both changed: cause")
+
+
 def test_the_pages_fit_a_phone_and_have_no_serious_barrier(new_window, curator, make_gearbox):
     case, twin = make_gearbox(), make_gearbox(slug="twin")
     record_feedback(case, "not_fixed", {}, "a reader")
@@ -112,6 +149,9 @@ def test_the_pages_fit_a_phone_and_have_no_serious_barrier(new_window, curator, 
     page = new_window(curator, locale="zh-CN", viewport={"width": 390, "height": 800})
     for path in (
         "/admin/",
+        CASES,
+        INBOX,
+        "/admin/kb/feedback/",
         f"{INBOX}{InboxEntry.objects.get().pk}/change/",
         f"{CASES}{case.pk}/change/",
         f"{CASES}merge/?case={case.pk}&case={twin.pk}",
@@ -119,5 +159,8 @@ def test_the_pages_fit_a_phone_and_have_no_serious_barrier(new_window, curator, 
         page.goto(path)
         shows(page, ".sections", "收件箱")
         assert page.evaluate("document.documentElement.scrollWidth <= innerWidth"), path
+        assert page.locator(".results").evaluate_all(
+            "lists => lists.every(each => each.scrollWidth <= each.clientWidth)"
+        ), path
         found = Axe().run(page).response["violations"]
         assert [each["id"] for each in found if each["impact"] in ("serious", "critical")] == []

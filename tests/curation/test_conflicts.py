@@ -71,3 +71,38 @@ def test_going_back_does_not_undo_a_change_that_was_not_shown(curator, colleague
     colleague.edit(case).save(cause="Third.")
     assert "Someone has changed it" in page.press("Go back").text(".error")
     assert Case.objects.get().cause == "Third."
+
+
+def test_translations_are_joined_box_by_box(curator, colleague, make_gearbox):
+    case = make_gearbox(translations={"zh-hans": {"title": "齿轮箱", "cause": "旧"}})
+    page = curator.edit(case)
+    german = {"translations-1-language": "de", "translations-1-title": "Getriebe"}
+    colleague.edit(case).save(
+        {"translations-0-title": "他们的", "translations-0-cause": "甲"} | german
+    )
+    page = page.save({"translations-0-resolution": "我的", "translations-0-cause": "乙"})
+    assert "You both changed: translations (zh-hans) › cause." in page.text("#conflict")
+    page.save()
+    assert Case.objects.get().translations == {
+        "de": {"title": "Getriebe"},
+        "zh-hans": {"title": "他们的", "cause": "乙", "resolution": "我的"},
+    }
+
+
+def test_examples_are_joined_one_by_one(curator, colleague, make_case):
+    case = make_case(logs=["one", "two", "three", "four"])
+    page = curator.edit(case)
+    colleague.edit(case).save({"logs-0-remove": "on", "logs-4-text": "theirs"})
+    mine = {"logs-1-remove": "on", "logs-2-remove": "on", "logs-3-source": "a forum"}
+    page = page.save(mine)
+    assert "You both" not in page.text("#conflict")
+    page.save()
+    assert Case.objects.get().logs == [{"text": "four", "source": "a forum"}, {"text": "theirs"}]
+
+
+def test_removing_a_translation_that_another_has_changed_is_named(curator, colleague, make_case):
+    case = make_case(translations={"zh-hans": {"title": "旧"}})
+    page = curator.edit(case)
+    colleague.edit(case).save({"translations-0-title": "新"})
+    page = page.save({"translations-0-remove": "on"})
+    assert "You both changed: translations (zh-hans)." in page.text("#conflict")

@@ -75,3 +75,28 @@ def test_a_known_log_can_still_become_a_case_of_its_own(curator):
     draft(curator, LOG).press("Publish")
     draft(curator, LOG).press("It is another failure")
     assert [case.state for case in Case.objects.order_by("pk")] == ["published", "draft"]
+
+
+@pytest.mark.parametrize("opening", [CAUSE, "It is slow"])
+@pytest.mark.parametrize("padding", [30, 95, 490, 3900])
+def test_a_secret_is_redacted_wherever_its_line_is_cut(curator, opening, padding):
+    address = f"https://alice:{'hunter2' * 12}@example.org/"
+    before = "step done\n" * 500 if opening == CAUSE else ""
+    draft(curator, f"{before}{opening} {'x ' * (padding // 2)}{address}")
+    assert "hunter2" not in str(Case.objects.values().get())
+
+
+def test_the_line_that_a_known_case_quotes_is_redacted(curator, make_gearbox):
+    make_gearbox()
+    page = draft(curator, f"{CAUSE} password=hunter2")
+    assert PHRASE in page.text(".rows .log-line")
+    assert "hunter2" not in str(page.html)
+
+
+@pytest.mark.parametrize("is_known", [False, True])
+def test_a_file_that_was_passed_over_is_named(curator, make_gearbox, is_known):
+    if is_known:
+        make_gearbox()
+    files = {"job.log": LOG.encode(), "core.4121": b"\x7fELF" + bytes(range(256)) * 9}
+    uploads = [SimpleUploadedFile(name, data) for name, data in files.items()]
+    assert "core.4121" in curator.post(f"{CASES}from-log/", {"file": uploads}).text(".warning")

@@ -1,6 +1,6 @@
 from kb.matching import match_log
 from kb.models import Case
-from kb.records import to_record
+from kb.records import create_cases, to_record
 from tests.curation.logs import ANOTHER_FAILURE, CAUSE
 from tests.curation.visitor import CASES
 
@@ -67,3 +67,11 @@ def test_a_deleted_case_comes_back_as_a_draft_at_its_old_address(curator, make_g
     curator.edit(case).press("Restore")
     assert to_record(Case.objects.get(pk=case.pk)) == to_record(case) | {"state": "draft"}
     assert "No case has been deleted." in curator.open(f"{CASES}deleted/").text()
+
+
+def test_a_name_stays_in_the_history_when_its_account_is_deleted(curator, colleague, make_gearbox):
+    edited, imported = make_gearbox(), Case(slug="imported", title="Imported")
+    colleague.edit(edited).save(cause="Theirs.")
+    create_cases([imported], author=colleague.user)
+    colleague.user.delete()
+    assert all("· colleague" in curator.history(case).text() for case in (edited, imported))

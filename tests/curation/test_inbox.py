@@ -1,12 +1,12 @@
 import pytest
 
 from kb.curation import record_outcome, send_to_curators
-from kb.curation.closing import close_answered
+from kb.curation.closing import review_inbox
 from kb.matching import match_log
 from kb.models import Case, InboxEntry
 from kb.records import create_cases
 from tests.curation.logs import ANOTHER_FAILURE, CAUSE, LOG, OTHER_REPORTER, PHRASE
-from tests.curation.visitor import INBOX
+from tests.curation.visitor import CASES, INBOX
 
 pytestmark = pytest.mark.django_db
 
@@ -98,31 +98,83 @@ def test_imported_cases_close_the_entries_that_they_answer(curator, arrive, othe
     assert InboxEntry.objects.get(status="answered").case.slug == "gearbox"
 
 
-def test_a_miss_is_closed_by_an_example_of_it_though_its_line_alone_is_too_little(make_gearbox):
-    miss(LOG)
-    make_gearbox(signature={"all": [PHRASE, "train.py"]}, logs=[LOG])
-    assert len(close_answered()) == 1
+@pytest.mark.parametrize("arrive", [miss, send])
+def test_an_entry_that_its_own_case_misses_stays_and_is_named(curator, arrive):
+    arrive(LOG)
+    elsewhere = {"signature-all": "sprocket manifest", "logs-0-text": ANOTHER_FAILURE}
+    page = curator.open(INBOX).press("Draft a case").press("Publish", elsewhere)
+    assert "now answered" not in page.text(".messagelist")
+    assert "is still waiting" in page.text(".warning")
+    assert InboxEntry.objects.get().status == "open"
+
+
+@pytest.mark.parametrize("arrive", [miss, send])
+def test_an_entry_is_called_answered_only_if_the_paste_now_is(curator, arrive):
+    log = """ERROR:    Exception in ASGI application
+Traceback (most recent call last):
+  File "/usr/lib/python3/site-packages/uvicorn/protocols/http/h11_impl.py", line 403, in run_asgi
+    result = await app("""
+    arrive(log)
+    page = curator.open(INBOX).press("Draft a case").press("Publish")
+    assert ("now answered" in page.text(".messagelist")) == (match_log(log).verdict == "match")
+
+
+@pytest.mark.parametrize(
+    "change",
+    [
+        {"state": "draft"},
+        {"state": "archived"},
+        {"signature": {"all": ["sprocket manifest"]}, "logs": []},
+        None,
+    ],
+)
+def test_an_entry_waits_again_when_its_answer_goes(curator, make_gearbox, change):
+    send(LOG)
+    make_gearbox()
+    assert PHRASE not in curator.open(INBOX).text()
+    call = curator.client.patch if change else curator.client.delete
+    assert call("/api/v1/cases/gearbox/", change or {}, "application/json").status_code < 300
+    assert PHRASE in curator.open(INBOX).text()
+
+
+def test_the_curator_is_told_of_entries_that_reopen_and_close_again(curator, make_gearbox):
+    send(LOG)
+    case = make_gearbox()
+    review_inbox()
+    assert "inbox" not in curator.edit(case).save(resolution="Mend it.").text(".messagelist")
+    assert "1 inbox entry has lost" in curator.open(CASES).act("unpublish", case).text(".warning")
+    assert "1 inbox entry is now" in curator.edit(case).press("Publish").text(".success")
+
+
+def test_an_entry_passes_to_the_case_that_now_answers_it(make_gearbox):
+    send(LOG)
+    first = make_gearbox()
+    review_inbox()
+    second = make_gearbox(slug="second")
+    first.delete()
+    assert review_inbox().reopened == []
+    assert InboxEntry.objects.get(status="answered").case == second
 
 
 def test_a_draft_closes_nothing(make_gearbox):
     send(LOG)
     make_gearbox(state="draft")
-    assert close_answered() == []
+    assert review_inbox().answered == []
 
 
 def test_a_log_sent_in_spite_of_a_sure_answer_waits_for_a_curator(make_gearbox, make_case):
     make_gearbox()
     send(LOG)
     make_case("Unrelated", logs=[OTHER_REPORTER], signature={"all": [PHRASE[:19]]})
-    assert close_answered() == []
+    assert review_inbox().answered == []
 
 
 def test_an_answered_entry_opens_again_when_it_is_missed_again(make_gearbox):
     miss(LOG)
     make_gearbox(signature={"all": [PHRASE], "none": ["finetune.py"]})
-    assert len(close_answered()) == 1
+    assert len(review_inbox().answered) == 1
     miss(OTHER_REPORTER)
-    assert (close_answered(), InboxEntry.objects.waiting().count()) == ([], 1)
+    assert (review_inbox().answered, InboxEntry.objects.waiting().count()) == ([], 1)
 
 
 def test_an_entry_that_a_curator_reopens_is_not_closed_again(curator, make_gearbox):

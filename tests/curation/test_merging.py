@@ -105,3 +105,89 @@ def test_the_merged_signature_holds_wherever_either_did(
     cases = make_case("One", signature=first), make_case("Two", signature=second)
     signature = merged_record(cases[0], cases[1:])["signature"]
     assert (signature.get("all", []), signature["any"]) == (required, choices)
+
+
+def cann(*versions):
+    return {"cann": versions[0] if len(versions) == 1 else list(versions)}
+
+
+@pytest.mark.parametrize(
+    ("other", "fixed_in"),
+    [
+        ({}, cann("8.0.RC2")),
+        ({"fixed_in": cann("8.1.RC1")}, cann("8.1.RC1")),
+        ({"fixed_in": cann("7.0.0")}, cann("8.0.RC2")),
+        ({"fixed_in": cann("8.0.RC2.2", "8.1.RC1")}, cann("8.0.RC2.2", "8.1.RC1")),
+        ({"fixed_in": {"torch_npu": "2.3.1"}}, {}),
+        ({"affects": cann("<8.0.RC2")}, cann("8.0.RC2")),
+        ({"affects": cann(">8.1.RC1, <8.3.RC1")}, {}),
+        ({"affects": cann("8.2.*")}, {}),
+        ({"affects": cann(">=7.0")}, {}),
+        ({"seen_on": [cann("8.0.RC3")]}, {}),
+        ({"logs": [{"text": CAUSE, "environment": cann("8.0.RC3")}]}, {}),
+    ],
+)
+def test_nobody_is_newly_told_that_their_version_has_the_fix(make_case, other, fixed_in):
+    cases = make_case("One", fixed_in=cann("8.0.RC2")), make_case("Two", **other)
+    for kept, duplicate in (cases, cases[::-1]):
+        assert merged_record(kept, [duplicate])["fixed_in"] == fixed_in
+
+
+@pytest.mark.parametrize(
+    ("other", "affects"),
+    [
+        ({}, {"cann": "<8.0", "chip_family": "a2"}),
+        ({"affects": cann(">=8.1")}, cann("<8.0", ">=8.1")),
+        ({"seen_on": [cann("8.2.RC1")]}, cann("<8.0", "8.2.RC1") | {"chip_family": "a2"}),
+    ],
+)
+def test_the_merged_case_affects_whomever_either_did(make_case, other, affects):
+    kept = make_case("One", affects={"cann": "<8.0", "chip_family": "a2"})
+    assert merged_record(kept, [make_case("Two", **other)])["affects"] == affects
+
+
+def test_both_fixes_are_kept_and_one_does_not_confirm_the_other(curator, make_case):
+    kept = make_case(
+        "One",
+        resolution="Restart.",
+        resolution_status="confirmed",
+        translations={"zh-hans": {"resolution": "重启。"}},
+    )
+    merge_page(curator, [kept, make_case("Two", resolution="Upgrade.")]).press("Merge")
+    case = Case.objects.get()
+    assert (case.resolution, case.resolution_status) == ("Restart.\n\n---\n\nUpgrade.", "suggested")
+    assert case.text("zh-hans").resolution == "重启。\n\n---\n\nUpgrade."
+    assert "<hr" in case.html().resolution
+
+
+def test_the_preview_shows_all_that_is_left_behind(curator, make_gearbox, make_case):
+    kept = make_gearbox(cause="Kept words.", fixed_in=cann("8.0.RC2"))
+    twin = make_case(
+        "Twin",
+        kind="harmless",
+        cause="Other words.",
+        signature={"all": ["sprocket", "tooth profile"]},
+        fixed_in={"torch_npu": "2.3.1"},
+    )
+    page = merge_page(curator, [kept, twin])
+    assert page.text(".losses del") == (
+        "Twin Other words. Harmless message sprocket tooth profile torch_npu: 2.3.1"
+    )
+    assert "does not cover this case's" in page.text(".losses .warn")
+    assert page.text("#changes del") == "cann: 8.0.RC2"
+    widened = {"signature-all": "", "signature-any": f"{PHRASE}\ntooth profile"}
+    assert not page.press("Update the preview", widened).html.select(".losses .warn")
+    assert Case.objects.count() == 2
+
+
+def test_a_merge_that_changes_no_field_is_in_the_history_too(curator, make_gearbox):
+    kept = make_gearbox()
+    merge_page(curator, [kept, make_gearbox(slug="twin")]).press("Merge")
+    assert "curator · Merged twin into gearbox" in curator.history(kept).text()
+
+
+def test_a_second_try_at_a_merge_takes_in_what_stopped_the_first(curator, colleague, twins):
+    page = merge_page(curator, twins)
+    colleague.edit(twins[1]).save(resolution="A better fix.")
+    page.press("Merge").press("Merge")
+    assert Case.objects.get().resolution == "A better fix."

@@ -90,3 +90,21 @@ def test_staff_in_no_group_see_nothing_of_cases_or_logs(sign_in, make_gearbox):
     ]
     assert {visitor.open(path).status for path in paths} == {403}
     assert "gearbox" not in visitor.open("/admin/").text()
+
+
+def test_a_contributor_cannot_delete_a_draft_that_was_published(contributor, curator, make_gearbox):
+    case = make_gearbox()
+    curator.open(CASES).act("unpublish", case)
+    assert "Delete" not in contributor.edit(case).text(".heading")
+    page = contributor.post(f"{CASES}{case.pk}/delete/", {"post": "yes"})
+    assert "has ever been published" in page.text("[role=alert]")
+    in_bulk = {"action": "delete_selected", "post": "yes", "_selected_action": case.pk}
+    assert contributor.post(CASES, in_bulk).status == 403
+    assert contributor.client.delete("/api/v1/cases/gearbox/").status_code == 403
+    assert Case.objects.exists()
+
+
+@pytest.mark.parametrize("path", ["", "add/"])
+def test_a_curator_is_told_who_makes_keys(curator, path):
+    page = curator.open(f"/admin/kb/apikey/{path}")
+    assert (page.status, "Ask one for a key with curator as" in page.text()) == (403, True)

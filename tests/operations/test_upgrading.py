@@ -47,6 +47,7 @@ def test_the_first_releases_data_opens_with_this_code(tmp_path, arrive, database
             ("/shared/0123456789abcdef0123456789abcdef/", "set_env.sh"),
             ("/admin/kb/case/", "A draft"),
             ("/admin/kb/case/1/history/", "From a forum thread"),
+            ("/admin/kb/case/1/history/", "· curator"),
             ("/admin/kb/inboxentry/", "the flux buffer is empty"),
         ]:
             assert words in session.get(portal.address + path).text, path

@@ -30,8 +30,7 @@ class Command(BaseCommand):
             self._revoke(options["key"])
         else:
             for key in ApiKey.objects.select_related("owner"):
-                state = "revoked" if key.revoked_at else "active"
-                row = (key.prefix, key.scope, state, key.owner or "-", key.name)
+                row = (key.prefix, key.scope, key.condition, key.owner or "-", key.name)
                 self.stdout.write("\t".join(map(str, row)))
 
     def _create(self, name: str, scope: str, username: str | None) -> None:
@@ -41,9 +40,10 @@ class Command(BaseCommand):
             if not key.owner:
                 raise CommandError(f"There is no active user named {username}.", returncode=2)
         try:
-            key.clean_fields(exclude=["prefix", "hashed_key", "revoked_at"])
+            key.full_clean(exclude=["prefix", "hashed_key", "revoked_at"])
         except ValidationError as error:
-            raise CommandError(f"name: {' '.join(error.messages)}", returncode=2) from error
+            problems = (f"{name}: {' '.join(each)}" for name, each in error.message_dict.items())
+            raise CommandError(" ".join(problems), returncode=2) from error
         self.stdout.write(key.issue())
         self.stderr.write("Keep this key now. It cannot be shown again.", style_func=str)
 
