@@ -47,7 +47,7 @@ def measure() -> None:
         case.save()
 
     searches = {
-        label: partial(search_cases, query, filters=Filters(**filters))
+        label: partial(search_cases, query, filters=Filters.of(filters))
         for label, (query, filters) in QUERIES.items()
     }
     searches["cases near a cause line"] = partial(search_cases, NEAR_LINE, any_word=True, limit=5)

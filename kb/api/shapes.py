@@ -165,7 +165,18 @@ class CaseWithFeedback(StoredCase):
         ref_name = "CaseWithFeedback"
 
 
+def _applies_to_filters() -> CharField:
+    return CharField(
+        required=False, help_text="With `version` or `chip`: `yes` if it fits them, or `unknown`."
+    )
+
+
+class ListedCase(StoredCase):
+    applies = _applies_to_filters()
+
+
 class Hit(CaseSummary):
+    applies = _applies_to_filters()
     snippet = CharField()
     snippet_html = CharField(help_text="Escaped, with the words in `<mark>`.")
 
@@ -182,7 +193,7 @@ class _Page(Shape):
 
 
 class CasePage(_Page):
-    results = StoredCase(many=True)
+    results = ListedCase(many=True)
 
 
 class CodePage(_Page):

@@ -2,7 +2,7 @@
 
 from kb.search.background_indexing import keep_index_current
 from kb.search.engine import SearchIndexError
-from kb.search.filters import Filters
+from kb.search.filters import Filters, TooManyValuesError
 from kb.search.searching import MAX_QUERY_LENGTH, QueryTooLongError, Results, search_cases
 from kb.search.snippets import Hit
 from kb.search.syncing import index_is_current, rebuild_index, sync_index
@@ -14,6 +14,7 @@ __all__ = [
     "QueryTooLongError",
     "Results",
     "SearchIndexError",
+    "TooManyValuesError",
     "index_is_current",
     "keep_index_current",
     "rebuild_index",

@@ -1,114 +1,136 @@
 """Filters, which mean the same for a list from the database as for a search."""
 
-import json
 import re
 from collections import defaultdict
-from dataclasses import dataclass
-from functools import lru_cache
+from collections.abc import Iterable, Mapping
+from dataclasses import asdict, dataclass, fields, replace
+from functools import cached_property
 
-from django.db.models import Q
+from django.db.models import Case as Choice
+from django.db.models import When
+from django.utils.translation import gettext as _
 
-from kb.codes import explain_code
+from kb.codes import look_up_code
 from kb.models import Case, CaseFacet
 from kb.models.case import CaseQuerySet
 from kb.search.documents import filter_term
 from kb.search.engine import Scope
+from kb.search.fit import Fit, fit_of
 from kb.search.terms import tidy
-from kb.search.watermark import Watermark
-from kb.versions import Environment
-from kb.versions.applicability import judge
-from kb.versions.chips import named_family
-from kb.versions.components import canonical_component
+from kb.versions.components import CHIP_COMPONENTS, canonical_component
+
+MAX_VALUES = 20  # of one filter
 
 _MAX_LENGTH = 200
+_LIST_BREAK = re.compile("[,;、]")  # cann 8.0.RC2, torch 2.1.0
 # cann 8.0.RC2, torch_npu==2.1.0, v0.9.1
 _VERSION = re.compile(r"(?P<component>\D{0,60}?)[\s=:@-]{0,5}v?(?P<version>\d.{0,200})", re.I)
 _COLUMNS = {"status": "resolution_status", "kind": "kind"}
 
+Values = tuple[str, ...]
+
+
+class TooManyValuesError(ValueError):
+    def __str__(self) -> str:
+        sentence = _("The filter “%(name)s” can have up to %(most)d values.")
+        return sentence % {"name": self.args[0], "most": MAX_VALUES}
+
 
 @dataclass(frozen=True)
 class Filters:
-    component: str = ""
-    version: str = ""  # of `component`, or with a name of its own: "cann 8.0.RC2"
-    chip: str = ""
-    tag: str = ""
-    status: str = ""
-    kind: str = ""
-    code: str = ""
+    """A filter's values are alternatives, but for tags and the versions of different components.
+
+    `version` and `chip` leave out only the cases that are known not to fit.
+    """
+
+    component: Values = ()
+    version: Values = ()  # of `component`, or with a name of its own: "cann 8.0.RC2"
+    chip: Values = ()
+    tag: Values = ()
+    status: Values = ()
+    kind: Values = ()
+    code: Values = ()
+
+    @classmethod
+    def of(cls, typed: Mapping[str, str | Iterable[str]]) -> "Filters":
+        """Raises TooManyValuesError."""
+        filters = cls(**{each.name: _values(typed.get(each.name, ())) for each in fields(cls)})
+        for name, values in asdict(filters).items():
+            if len(_listed(values) if name in ("version", "chip") else values) > MAX_VALUES:
+                raise TooManyValuesError(name)
+        return filters
+
+    @cached_property
+    def fit(self) -> Fit | None:
+        """None unless a version or a chip is asked for."""
+        wanted = defaultdict(list)
+        own = canonical_component(self.component[0]) if len(self.component) == 1 else ""
+        for typed in _listed(self.version):
+            found = _VERSION.fullmatch(typed)
+            component = found and (canonical_component(found["component"]) or own)
+            name = "chip" if component in CHIP_COMPONENTS else component or ""
+            wanted[name].append(found["version"] if found else typed)
+        for chip in _listed(self.chip):
+            wanted["chip"].append(chip)
+        return fit_of(wanted) if wanted else None
 
     def apply(self, queryset: CaseQuerySet) -> CaseQuerySet:
-        for name, value in self._labels():
-            if name in _COLUMNS:
-                queryset = queryset.filter(**{_COLUMNS[name]: value})
-            else:
-                queryset = queryset.with_facet(name, value)
-        scope = self.scope()
-        if scope.within is not None:
-            queryset = queryset.filter(pk__in=scope.within)
-        return queryset.exclude(pk__in=scope.without)
+        """In the order of a list: those that fit first, and then by slug."""
+        for name, values in self._labels():
+            queryset = _having(queryset, name, values)
+        if self.fit is None:
+            return queryset.order_by("slug")
+        fitting_first = Choice(When(pk__in=self.fit.fitting, then=0), default=1)
+        return queryset.exclude(pk__in=self.fit.unfit).order_by(fitting_first, "slug")
 
-    def scope(self) -> Scope:
-        terms = tuple(filter_term(name, value) for name, value in self._labels())
-        component, version = self._versioned()
-        if not version:
-            return Scope(terms)
-        present = Watermark.of_database()
-        if component:
-            return Scope(terms, without=_ruled_out(component, version, present))
-        return Scope(terms, within=_naming(version, present))
-
-    def _labels(self) -> list[tuple[str, str]]:
-        chip, code = _typed(self.chip), _typed(self.code)
-        explained = explain_code(code) if code else None
-        labels: list[tuple[str, str]] = [
-            (CaseFacet.Name.COMPONENT, canonical_component(_typed(self.component))),
-            (CaseFacet.Name.COMPONENT, self._versioned()[0]),
-            (CaseFacet.Name.CHIP, named_family(chip) or chip.lower()),
-            (CaseFacet.Name.TAG, _typed(self.tag)),
-            (CaseFacet.Name.CODE, explained.code if explained else code),
-            ("status", _typed(self.status).lower()),
-            ("kind", _typed(self.kind).lower()),
+    def scopes(self) -> list[Scope]:
+        """Groups of cases in the order in which they are shown: those that fit, then the rest."""
+        labels = self._labels()
+        terms = tuple(filter_term(name, values[0]) for name, values in labels if len(values) == 1)
+        within = None
+        if alternatives := [(name, values) for name, values in labels if len(values) > 1]:
+            cases = Case.objects.published().order_by()
+            for name, values in alternatives:
+                cases = _having(cases, name, values)
+            within = frozenset(cases.values_list("pk", flat=True))
+        scope = Scope(terms, within=within)
+        if self.fit is None:
+            return [scope]
+        fitting = self.fit.fitting if within is None else self.fit.fitting & within
+        return [
+            replace(scope, within=fitting),
+            replace(scope, without=self.fit.fitting | self.fit.unfit),
         ]
-        return [label for label in dict.fromkeys(labels) if label[1]]
 
-    def _versioned(self) -> tuple[str, str]:
-        typed = tidy(_typed(self.version))
-        found = _VERSION.fullmatch(typed)
-        if not found:
-            return "", typed
-        return canonical_component(found["component"] or _typed(self.component)), found["version"]
+    def _labels(self) -> list[tuple[str, Values]]:
+        """A case must have one value of each."""
+        codes = (found.code if (found := look_up_code(code)) else code for code in self.code)
+        labels: list[tuple[str, Values]] = [
+            (CaseFacet.Name.COMPONENT, tuple(map(canonical_component, self.component))),
+            *((CaseFacet.Name.TAG, (tag,)) for tag in self.tag),
+            (CaseFacet.Name.CODE, tuple(codes)),
+            ("status", tuple(map(str.lower, self.status))),
+            ("kind", tuple(map(str.lower, self.kind))),
+        ]
+        return [label for label in labels if label[1]]
 
 
-def _typed(value: str) -> str:
-    return value[:_MAX_LENGTH].replace("\0", "").encode(errors="replace").decode().strip()
-
-
-@lru_cache(32)
-def _ruled_out(component: str, version: str, present: Watermark) -> frozenset[int]:
-    """Cases that say this version is not affected, or has the fix."""
-    environment = Environment().overridden({component: version})
-    return frozenset(
-        case_id
-        for (affects, fixed_in), case_ids in _bounded_cases(present).items()
-        if judge(json.loads(affects), json.loads(fixed_in), environment).applies == "no"
-        for case_id in case_ids
+def _values(typed: str | Iterable[str]) -> Values:
+    plain = (
+        value[:_MAX_LENGTH].replace("\0", "").encode(errors="replace").decode().strip()
+        for value in ([typed] if isinstance(typed, str) else typed)
     )
+    return tuple(filter(None, dict.fromkeys(plain)))
 
 
-@lru_cache(1)
-def _bounded_cases(_present: Watermark) -> dict[tuple[str, str], list[int]]:
-    cases = Case.objects.published().exclude(affects={}, fixed_in={}).order_by()
-    by_bounds = defaultdict(list)
-    for case_id, affects, fixed_in in cases.values_list("pk", "affects", "fixed_in"):
-        by_bounds[json.dumps(affects), json.dumps(fixed_in)].append(case_id)
-    return by_bounds
+def _listed(values: Values) -> list[str]:
+    parts = (part.strip() for value in values for part in _LIST_BREAK.split(tidy(value)))
+    return list(filter(None, parts))
 
 
-@lru_cache(32)
-def _naming(version: str, _present: Watermark) -> frozenset[int]:
-    """With no component to judge it by, a version finds the cases that name it."""
-    columns = ("affects", "fixed_in", "seen_on")
-    mentions = Q(*((f"{column}__icontains", version) for column in columns), _connector=Q.OR)
-    whole = re.compile(rf"(?<![\d.]){re.escape(version)}(?!\d)", re.I)  # 2.1, but not 12.1 or 2.10
-    rows = Case.objects.published().filter(mentions).order_by().values_list("pk", *columns)
-    return frozenset(row[0] for row in rows if whole.search(str(row[1:])))
+def _having(cases: CaseQuerySet, name: str, values: Values) -> CaseQuerySet:
+    if name in _COLUMNS:
+        return cases.filter(**{f"{_COLUMNS[name]}__in": values})
+    if len(values) == 1:
+        return cases.with_facet(name, values[0])
+    return cases.filter(pk__in=CaseFacet.objects.filter(name=name, value__in=values).values("case"))

@@ -36,6 +36,7 @@ class Results:
     total: int
     hits: list[Hit]
     corrected: str  # the query as it was respelt, or ""
+    fitting: int = 0  # how many of the total, the first ones, fit the filters' versions and chip
 
 
 @dataclass(frozen=True)
@@ -44,6 +45,7 @@ class _Found:
     case_ids: list[int]
     terms: set[str]
     respelt: dict[str, str]
+    in_first_group: int
 
 
 def search_cases(
@@ -78,7 +80,8 @@ def search_cases(
     highlighter = Highlighter(found.terms, language)
     hits = [highlighter.hit(cases[case_id]) for case_id in page if case_id in cases]
     corrected = _respell(query, found.respelt) if found.total else ""
-    return Results(found.total - len(page) + len(hits), hits, corrected)
+    fitting = found.in_first_group if filters.fit else 0
+    return Results(found.total - len(page) + len(hits), hits, corrected, fitting)
 
 
 def _find(
@@ -89,36 +92,48 @@ def _find(
     limit: int,
     any_word: bool,
 ) -> _Found:
-    scope = filters.scope()
     changed = index.watermark.changes_since(_MAX_BEHIND + 1) if index and is_behind else {}
     if len(changed) > _MAX_BEHIND:
         index = None
-    sources: dict[Source, Scope] = {}
-    if index:
-        sources[index] = replace(scope, without=scope.without.union(changed))
+    loose = None
     if changed or not index:
-        # A case saved since `changed` was read would be in both sources.
-        within = frozenset(changed) if index else None
-        if scope.within is not None:
-            within = scope.within if within is None else scope.within & within
         loose = loose_cases(index.watermark if index else None, tokens, filters)
-        sources[loose] = replace(scope, within=within)
+    groups = [_sources(index, loose, frozenset(changed), scope) for scope in filters.scopes()]
     size = Case.objects.aggregate(last=Max("pk"))["last"] or 0
-    meaning = interpret(tokens, Lexicon(list(sources), size), any_word=any_word)
-    total, best = 0, []
+    meaning = interpret(tokens, Lexicon(list(groups[0]), size), any_word=any_word)
+    totals, best = [0], []
     for plan in meaning.plans:
-        rankings = [source.rank(plan, its_scope, limit) for source, its_scope in sources.items()]
-        total = sum(ranking.total for ranking in rankings)
-        best = in_order(each for ranking in rankings for each in ranking.best)
-        if total >= _ENOUGH:
+        totals, best = [], []
+        for sources in groups:
+            room = max(0, limit - len(best))
+            rankings = [source.rank(plan, scope, room) for source, scope in sources.items()]
+            totals.append(sum(ranking.total for ranking in rankings))
+            best += in_order(each for ranking in rankings for each in ranking.best)
+        if sum(totals) >= _ENOUGH:
             break
     # An index that lags still knows the words of a case that was withdrawn.
     respelt = {
         typed: spelling
         for typed, spelling in meaning.respelt.items()
-        if not changed or _any_case_has(spelling, sources)
+        if not changed or any(_any_case_has(spelling, sources) for sources in groups)
     }
-    return _Found(total, [case_id for _score, case_id in best], meaning.terms, respelt)
+    case_ids = [case_id for _score, case_id in best]
+    return _Found(sum(totals), case_ids, meaning.terms, respelt, totals[0])
+
+
+def _sources(
+    index: Index | None, loose: Source | None, changed: frozenset[int], scope: Scope
+) -> dict[Source, Scope]:
+    sources: dict[Source, Scope] = {}
+    if index:
+        sources[index] = replace(scope, without=scope.without | changed)
+    if loose and index:
+        # A case saved since `changed` was read would be in both sources.
+        within = changed if scope.within is None else scope.within & changed
+        sources[loose] = replace(scope, within=within)
+    elif loose:
+        sources[loose] = scope
+    return sources
 
 
 def _any_case_has(term: str, sources: dict[Source, Scope]) -> bool:

@@ -37,7 +37,7 @@ def loose_cases(since: Watermark | None, tokens: list[str], filters: Filters) ->
         cases = cases.filter(pk__in=CaseChange.objects.filter(number__gt=since.number).values("pk"))
     keys = _keys(cases, MAX_LOOSE_CASES + 1)
     if len(keys) > MAX_LOOSE_CASES:
-        keys = _likeliest(filters.apply(cases), _needles(tokens))
+        keys = _likeliest(filters.apply(cases).order_by(), _needles(tokens))
     return LooseCases(_documents(keys))
 
 

@@ -27,6 +27,13 @@ _INFLECTED, _SYNONYM, _SCATTERED = 0.9, 0.8, 0.6
 _FILLERS = re.compile(
     "请问|怎么办|怎么回事|(?:怎么|怎样|如何)(?:解决|处理)?|为什么|是什么|非常|特别|[吗呢啊很太]|(?<!不)了"
 )
+# doesn't, it’s, I´m, doesnt. The negation goes too, since a case may as well say "fails to".
+_CONTRACTION = re.compile(
+    r"\b(?:[a-z]{2,6}n(?:['’‘ʼ`´]| ?\u0301)t"
+    r"|(?:do|does|did|is|are|was|were|has|have|could|would|should|ca|wo)nt)\b"
+    r"|(?<=\w)(?:['’‘ʼ`´]| ?\u0301)(?:s|re|ve|ll|d|m)\b(?![-'’`])",
+    re.I | re.A,
+)
 
 Terms = tuple[str, ...]
 
@@ -41,7 +48,7 @@ class TypedWord:
 
 
 def tokens_in(query: str) -> list[str]:
-    return tokens_of(_FILLERS.sub(" ", query)) or tokens_of(query)
+    return tokens_of(_FILLERS.sub(" ", _CONTRACTION.sub(" ", query))) or tokens_of(query)
 
 
 def length_of(tokens: list[str]) -> float:

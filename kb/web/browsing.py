@@ -27,9 +27,8 @@ def newest_cases(count: int) -> QuerySet[Case]:
     return Case.objects.exclude(state__in=_HIDDEN).order_by("-updated_at")[:count]
 
 
-def page_of_cases(cases: QuerySet[Case], number: str | None) -> tuple["Page[int]", QuerySet[Case]]:
+def page_of_cases(cases: QuerySet[Case], number: str | None) -> tuple["Page[int]", list[Case]]:
     """Only ids are sorted: whole rows make a late page of a large catalogue take a second."""
-    page = Paginator(cases.order_by("slug").values_list("pk", flat=True), PAGE_SIZE).get_page(
-        number
-    )
-    return page, Case.objects.filter(pk__in=list(page)).select_related("digest").order_by("slug")
+    page = Paginator(cases.values_list("pk", flat=True), PAGE_SIZE).get_page(number)
+    found = Case.objects.select_related("digest").in_bulk(list(page))
+    return page, [found[case_id] for case_id in page if case_id in found]

@@ -57,6 +57,11 @@ def fix_status_meaning(case: Case) -> str:
 
 
 @register.filter
+def or_one_blank(values: tuple[str, ...]) -> tuple[str, ...]:
+    return values or ("",)
+
+
+@register.filter
 def item(mapping: dict[str, str] | str, key: str) -> str:
     """A variable that the context lacks arrives as an empty string."""
     return mapping.get(key, "") if isinstance(mapping, dict) else ""

@@ -74,6 +74,21 @@ def test_filters_narrow_lists_and_searches(api, case, make_case, route, query):
     assert slugs(api.read(route + query)) == ["libexample-missing"]
 
 
+@pytest.mark.parametrize("route", ["cases/?", "search/?q=zeppelin&"])
+def test_repeated_versions_all_count_and_each_case_says_whether_it_fits(api, make_case, route):
+    make_case("Zeppelin a")
+    make_case("Zeppelin b", affects={"cann": "8.0.*", "torch": "2.1"})
+    make_case("Zeppelin c", fixed_in={"cann": "8.0.RC1"})
+
+    rows = api.read(f"{route}version=cann 8.0.RC2&version=torch 2.1.0").json()["results"]
+
+    assert [(row["slug"], row["applies"]) for row in rows] == [
+        ("zeppelin-b", "yes"),
+        ("zeppelin-a", "unknown"),
+    ]
+    assert api.read(route + "&".join(f"tag={n}" for n in range(21))).status_code == 400
+
+
 def test_a_mirror_can_ask_for_what_changed(api, case, make_case):
     since = make_case("Newer").updated_at.strftime("%Y-%m-%dT%H:%M:%S.%fZ")
 

@@ -50,7 +50,7 @@ def search(request, db):
 @pytest.fixture
 def find(search):
     def slugs(query, **filters):
-        return [hit.case.slug for hit in search(query, filters=Filters(**filters)).hits]
+        return [hit.case.slug for hit in search(query, filters=Filters.of(filters)).hits]
 
     return slugs
 

@@ -11,7 +11,7 @@ from kb.search.syncing import open_index
 
 
 def titles(query, **filters):
-    results = search_cases(query, filters=Filters(**filters))
+    results = search_cases(query, filters=Filters.of(filters))
     assert results.total == len(results.hits)
     return sorted(hit.case.title for hit in results.hits)
 

@@ -106,10 +106,9 @@ def test_words_in_a_row_come_before_scattered_ones(make_case, find):
         ({"tag": "image build"}, ["mount"]),
         ({"chip": "Ascend 910B3", "status": "confirmed", "code": "207000"}, ["pair"]),
         ({"kind": "harmless"}, ["fallback"]),
-        ({"version": "CANN 8.0.RC2"}, ["fallback", "pair"]),
-        ({"component": "cann", "version": "8.0.RC3"}, ["pair"]),
-        ({"version": "cann==8.2.RC1"}, []),
-        ({"version": "8.0.RC2"}, ["pair"]),
+        ({"component": ["docker", "cann"], "kind": "failure"}, ["mount", "pair"]),
+        ({"kind": ["harmless", "failure"], "status": "confirmed"}, ["pair"]),
+        ({"tag": ["image build", "other"]}, []),
         ({"tag": "no\0such|tag"}, []),
     ],
 )
@@ -117,8 +116,59 @@ def test_a_filter_narrows_a_search_as_it_does_a_list(cases, find, filters, slugs
     for case in Case.objects.all():
         case.resolution = "Upgrade."
         case.save()
-    listed = Filters(**filters).apply(Case.objects.published())
+    listed = Filters.of(filters).apply(Case.objects.published())
     assert sorted(find("upgrade", **filters)) == [case.slug for case in listed] == slugs
+
+
+@pytest.mark.parametrize(
+    ("filters", "fitting", "unknown"),
+    [
+        ({"version": "CANN 8.0.RC2"}, "fallback pair", "mount"),
+        ({"component": "docker", "version": "cann 8.0.RC2"}, "", "mount"),
+        ({"component": "cann", "version": "8.0.RC3"}, "pair", ""),
+        ({"version": "cann==8.2.RC1"}, "", "mount"),
+        ({"version": "8.0.RC2"}, "pair", "fallback mount"),
+        ({"version": ["cann 8.2.RC1", "torch 2.1.0"]}, "", "mount"),
+        ({"version": "torch 2.1.0，cann 8.0.RC3"}, "", "mount pair"),
+        ({"version": ["cann 8.2.RC1", "cann 8.0.RC3"]}, "pair", "mount"),
+        ({"chip": "Atlas 800T A2"}, "pair", "fallback mount"),
+        ({"chip": "310P3"}, "", "fallback mount"),
+        ({"chip": ["310p", "a2"], "version": "cann 8.0.RC2"}, "pair", "fallback mount"),
+    ],
+)
+def test_cases_that_fit_come_before_those_not_ruled_out(cases, search, filters, fitting, unknown):
+    for case in Case.objects.all():
+        case.resolution = "Upgrade."
+        case.save()
+    filters, fitting, unknown = Filters.of(filters), fitting.split(), unknown.split()
+    assert [case.slug for case in filters.apply(Case.objects.published())] == fitting + unknown
+    pages = [search("upgrade", filters=filters, offset=offset, limit=1) for offset in range(3)]
+    found = [hit.case.slug for page in pages for hit in page.hits]
+    assert (sorted(found[: len(fitting)]), sorted(found[len(fitting) :])) == (fitting, unknown)
+    assert {(page.fitting, page.total) for page in pages} == {(len(fitting), len(found))}
+
+
+@pytest.mark.parametrize(
+    ("affects", "families"),
+    [
+        ({"chip_family": "310, 310p"}, "310 310p"),
+        ({"chip_family": "!=310p"}, "310 310b 910 950 a2 a3"),
+        ({"chip": "910B3, 310P3"}, "310p a2"),
+    ],
+)
+def test_a_range_of_chips_is_filed_under_its_families(make_case, affects, families):
+    case = make_case("Walrus", affects=affects)
+    assert sorted(each.value for each in case.facets.filter(name="chip")) == families.split()
+    for family in ("310", "310p", "a3"):
+        listed = Filters.of({"chip": family}).apply(Case.objects.published())
+        assert listed.exists() == (family in families.split())
+
+
+def test_a_contraction_leaves_no_stump(make_case, find):
+    make_case("MindIE fails to start", slug="start")
+    for query in ["doesn't", "doesn’t", "DOESN´T", "doesnt", "can't", "won’t", "it'll", "we're"]:
+        assert find(f"mindie {query} start") == ["start"], query
+    assert find("mindie's start") == ["start"]
 
 
 def test_a_long_chinese_tag_filters_like_any_other(make_case, find):

@@ -122,3 +122,10 @@ def test_a_draft_appears_nowhere(client, paste, widget, make_case):
     assert "unannounced" not in str(paste(LOG)).lower()
     assert text_of(page_of(client.get("/")).select_one(".shelves h2")) == "1 case"
     assert not page_of(client.get("/codes/")).select(".count")
+
+
+@pytest.mark.django_db
+def test_a_long_example_is_shown_to_its_last_line(client, make_case):
+    log = "loading a shard\n" * 1000 + "RuntimeError: the flux gate is shut"
+    case = make_case("Flux", logs=[log])
+    assert page_of(client.get(case.get_absolute_url())).select_one(".example pre").text == log

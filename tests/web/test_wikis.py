@@ -1,9 +1,11 @@
+import re
 import runpy
 from xml.etree import ElementTree
 
 import pytest
 from bs4 import BeautifulSoup
 from django.core.exceptions import ImproperlyConfigured
+from django.test.utils import override_script_prefix
 
 from kb.markup import render_markdown
 from kb.web.citing import confluence_link, markdown_link, mediawiki_link
@@ -119,3 +121,31 @@ def test_the_browsers_address_bar_can_search(client, widget):
         URL.removeprefix("http://testserver")
         in client.get(template.replace("{searchTerms}", "widget")).text
     )
+
+
+def test_a_link_keeps_the_language_that_it_asks_for(client, widget):
+    widget.slug = "renamed"
+    widget.save()
+    for path in (f"/c/{widget.pk}/", f"/c/{widget.pk}", "/cases/libwidget-missing/"):
+        page = page_of(client.get(f"{path}?lang=zh", follow=True))
+        assert page.find(property="og:title")["content"] == "缺少 widget 动态库"
+        canonical = page.find(rel="canonical")["href"]
+        assert canonical == "http://testserver/cases/renamed/?lang=zh-hans"
+        announced = page.find(type="application/json+oembed")["href"]
+        assert client.get(announced).json()["title"] == "缺少 widget 动态库"
+    assert page_of(client.get("/cases/renamed/")).find(id="link-zh-hans")["value"] == canonical
+    assert client.get("/language/en/", {"next": "/cases/renamed/?lang=zh"}).url == "/cases/renamed/"
+
+
+def test_under_a_path_prefix_every_address_has_it_once(client, widget, settings):
+    site = settings.FAULTBOOK_PUBLIC_URL = "http://testserver/kb"
+    settings.FORCE_SCRIPT_NAME, settings.STATIC_URL = "/kb", "/kb/static/"
+    with override_script_prefix("/kb/"):
+        for path in (f"/c/{widget.pk}/", "/cases/libwidget-missing"):
+            assert client.get("/oembed/", {"url": site + path}).json()["provider_url"] == site + "/"
+        assert client.get("/oembed/", {"url": URL}).status_code == 404
+        paths = ("/opensearch.xml", "/feed.atom", "/cases/libwidget-missing.md", "/api/v1/cases/")
+        for path in (*paths, "/cases/libwidget-missing/"):
+            written = re.findall(r"http://testserver/[\w/]*", client.get(path).text)
+            assert written
+            assert [each for each in written if not re.match(f"{site}/(?!kb)", each)] == []

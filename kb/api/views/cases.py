@@ -15,7 +15,7 @@ from kb.api.authentication import require
 from kb.api.base import View
 from kb.api.bodies import Body
 from kb.api.case_data import case_data
-from kb.api.filtering import FilterQuery, filters_in
+from kb.api.filtering import FilterQuery, filters_in, fit_data
 from kb.api.paging import Page
 from kb.curation import confirmed_versions, record_feedback
 from kb.models import Case, Feedback
@@ -43,10 +43,14 @@ class CaseListView(View):
         page = Page(request, CaseQuery)
         if page.query["state"] == Case.State.DRAFT:
             require(request, _SEE_DRAFTS, _("This key or user may not read drafts."))
-        cases = filters_in(page.query).apply(Case.objects.filter(state=page.query["state"]))
+        filters = filters_in(page.query)
+        cases = filters.apply(Case.objects.filter(state=page.query["state"]))
         if since := page.query.get("updated_since"):
             cases = cases.filter(updated_at__gte=since)
-        rows = [case_data(case, request._request) for case in cases[page.start : page.stop]]
+        rows = [
+            case_data(case, request._request) | fit_data(filters, case)
+            for case in cases[page.start : page.stop]
+        ]
         return page.response(cases.count(), rows)
 
     @openapi.operation(

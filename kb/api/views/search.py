@@ -6,7 +6,7 @@ from rest_framework.response import Response
 
 from kb.api import openapi, shapes
 from kb.api.base import View
-from kb.api.filtering import FilterQuery, filters_in
+from kb.api.filtering import FilterQuery, filters_in, fit_data
 from kb.api.paging import Page
 from kb.presentation.data import case_summary
 from kb.search import QueryTooLongError, search_cases
@@ -22,15 +22,17 @@ class SearchView(View):
     )
     def get(self, request: Request) -> Response:
         page = Page(request, SearchQuery)
+        filters = filters_in(page.query)
         try:
             found = search_cases(
-                page.query["q"], filters=filters_in(page.query), offset=page.start, limit=page.size
+                page.query["q"], filters=filters, offset=page.start, limit=page.size
             )
         except QueryTooLongError as error:
             raise serializers.ValidationError({"q": [str(error)]}) from error
         rows = [
             case_summary(hit.case, request._request)
             | {"snippet": hit.snippet, "snippet_html": str(hit.snippet_html)}
+            | fit_data(filters, hit.case)
             for hit in found.hits
         ]
         return page.response(found.total, rows, corrected=found.corrected)

@@ -16,7 +16,7 @@ from kb.models import Case, CaseFacet
 from kb.web import citing
 from kb.web.case_links import backlinks, related_cases
 from kb.web.embedding import allow_framing, frame_html
-from kb.web.views.language import View, language_from_query
+from kb.web.views.language import View, asked_language, language_from_query
 
 _MAX_CONFIRMATIONS = 8
 
@@ -57,10 +57,13 @@ def _no_case(request: HttpRequest, words: str = "") -> HttpResponse:
     return render(request, "404.html", context, status=404)
 
 
+@language_from_query
 @_by_slug
 def case_page(request: HttpRequest, case: Case) -> HttpResponse:
     title = case.text().title
-    url = absolute_url(case.get_absolute_url(), request)
+    # Wikis fetch the canonical address for their preview, so that keeps the language too.
+    asked = asked_language(request)
+    url = absolute_url(reverse("web:case", args=[case.slug], query=asked), request)
     related = related_cases(case)
     codes = case.facets.filter(name=CaseFacet.Name.CODE).order_by("value")
     citations = {
@@ -74,9 +77,11 @@ def case_page(request: HttpRequest, case: Case) -> HttpResponse:
         "case": case,
         "text": case.html(),
         "url": url,
-        "short_url": absolute_url(reverse("web:permalink", args=[case.pk]), request),
+        "short_url": absolute_url(reverse("web:permalink", args=[case.pk], query=asked), request),
         "oembed_url": absolute_url(reverse("web:oembed", query={"url": url}), request),
+        "markdown_path": reverse("web:markdown", args=[case.slug], query=asked),
         "citations": citations,
+        "links_by_language": _links_by_language(case, request),
         "phrase_lists": citing.phrase_lists(case),
         "version_lists": citing.version_lists(case),
         "confirmations": confirmed_versions(case)[:_MAX_CONFIRMATIONS],
@@ -85,6 +90,12 @@ def case_page(request: HttpRequest, case: Case) -> HttpResponse:
         "backlinks": [each for each in backlinks(case) if each not in related],
     }
     return render(request, "web/case.html", context)
+
+
+def _links_by_language(case: Case, request: HttpRequest) -> list[tuple[str, str, str]]:
+    labels = {"zh-hans": _("Link with a Chinese preview"), "en": _("Link with an English preview")}
+    url = absolute_url(case.get_absolute_url(), request)
+    return [(f"link-{code}", label, f"{url}?lang={code}") for code, label in labels.items()]
 
 
 @language_from_query
@@ -98,10 +109,14 @@ def case_markdown(request: HttpRequest, case: Case) -> HttpResponse:
 @language_from_query
 @_by_slug
 def case_card(request: HttpRequest, case: Case) -> HttpResponse:
-    return render(request, "web/card.html", {"case": case})
+    path = reverse("web:case", args=[case.slug], query=asked_language(request))
+    return render(request, "web/card.html", {"case": case, "path": path})
 
 
 @require_safe
+@language_from_query
 def permalink(request: HttpRequest, id: int) -> HttpResponse:
     case = case_with_id(id)
-    return redirect(case) if case else _no_case(request)
+    if case is None:
+        return _no_case(request)
+    return redirect(reverse("web:case", args=[case.slug], query=asked_language(request)))

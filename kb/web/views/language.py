@@ -10,6 +10,7 @@ from django.urls import reverse
 from django.utils import translation
 from django.utils.http import url_has_allowed_host_and_scheme
 from django.views.decorators.csrf import csrf_exempt
+from rest_framework.utils.urls import remove_query_param
 
 from kb.access.middleware import named_language
 
@@ -26,9 +27,17 @@ def switch_language(request: HttpRequest, language: str) -> HttpResponse:
     target = request.GET.get("next", "")
     if not (target.startswith("/") and url_has_allowed_host_and_scheme(target, None)):
         target = reverse("web:home")
+    # A link's own language would overrule the choice.
+    target = remove_query_param(target, "lang") if "lang=" in target else target
     response = HttpResponseRedirect(target, preserve_request=request.method == "POST")
     response.set_cookie(settings.LANGUAGE_COOKIE_NAME, language, max_age=_YEAR, samesite="Lax")
     return response
+
+
+def asked_language(request: HttpRequest) -> dict[str, str]:
+    """The request's `?lang=`, as the query of an address that keeps it."""
+    language = named_language(request.GET.get("lang", ""))
+    return {"lang": language} if language else {}
 
 
 def language_from_query(view: View) -> View:

@@ -1,6 +1,7 @@
 """Lists of cases: browsing and searching share their filters and their paging."""
 
-from dataclasses import asdict, fields
+from collections.abc import Iterable, Sequence
+from dataclasses import asdict
 
 from django.core.paginator import Paginator
 from django.http import HttpRequest, HttpResponse
@@ -9,7 +10,9 @@ from django.views.decorators.http import require_safe
 
 from kb.codes import explain_code
 from kb.models import Case, CaseFacet
-from kb.search import Filters, QueryTooLongError, search_cases
+from kb.search import Filters, QueryTooLongError, TooManyValuesError, search_cases
+from kb.versions.chips import chip_families
+from kb.versions.components import canonical_component
 from kb.web.browsing import PAGE_SIZE, component_counts, facet_counts, page_of_cases
 from kb.web.views.box import render_box
 
@@ -19,43 +22,44 @@ _MAX_PAGE = 500  # of a search; nobody reads further, and search servers refuse 
 
 @require_safe
 def case_list(request: HttpRequest) -> HttpResponse:
-    query = _parameter(request, "q")
-    filters = Filters(**{each.name: _parameter(request, each.name) for each in fields(Filters)})
-    chosen = {name: value for name, value in asdict(filters).items() if value}
+    query = request.GET.get("q", "").replace("\0", "").strip()
     try:
+        filters = Filters.of(dict(request.GET.lists()))
         found = _search(request, query, filters) if query else _browse(request, filters)
-    except QueryTooLongError as too_long:
-        return render_box(request, query, str(too_long), 400)
+    except (QueryTooLongError, TooManyValuesError) as refusal:
+        return render_box(request, query, str(refusal), 400)
     components = component_counts()[:_MAX_CHOICES]
+    chosen = [canonical_component(name) for name in filters.component]
     context = {
         "query": query,
         "filters": filters,
-        "is_filtered": bool(chosen),
+        "component": chosen[0] if len(chosen) == 1 else "",
+        "is_filtered": any(asdict(filters).values()),
         "code": explain_code(query),
         "components": components,
-        "component_choices": _choices(dict(components), filters.component),
-        "chips": _choices(facet_counts(CaseFacet.Name.CHIP), filters.chip),
-        "tags": _choices(facet_counts(CaseFacet.Name.TAG), filters.tag),
+        "component_menus": _menus(dict(components), chosen),
+        "chip_menus": _menus(chip_families(), [chip.lower() for chip in filters.chip]),
+        "tag_menus": _menus(facet_counts(CaseFacet.Name.TAG), filters.tag),
         "statuses": Case.ResolutionStatus.choices,
         "kinds": Case.Kind.choices,
     }
     return render(request, "web/case_list.html", context | found)
 
 
-def _parameter(request: HttpRequest, name: str) -> str:
-    return request.GET.get(name, "").replace("\0", "").strip()
+def _menus(offered: Iterable[str], chosen: Sequence[str]) -> list[tuple[str, list[str]]]:
+    """One for each value of a repeated filter, so that applying the form loses none."""
+    choices = sorted({*list(offered)[:_MAX_CHOICES], *chosen}, key=str.lower)
+    return [(value, choices) for value in chosen or [""]]
 
 
-def _choices(counts: dict[str, int], chosen: str) -> list[str]:
-    return sorted({*list(counts)[:_MAX_CHOICES], chosen} - {""}, key=str.lower)
+def _browse(request: HttpRequest, filters: Filters) -> dict[str, object]:
+    listed = filters.apply(Case.objects.published())
+    page, cases = page_of_cases(listed, request.GET.get("page"))
+    fitting = listed.filter(pk__in=filters.fit.fitting).count() if filters.fit else 0
+    return {"page": page, "cases": cases, "total": page.paginator.count, "fitting": fitting}
 
 
-def _browse(request: HttpRequest, filters: "Filters") -> dict[str, object]:
-    page, cases = page_of_cases(filters.apply(Case.objects.published()), request.GET.get("page"))
-    return {"page": page, "cases": cases, "total": page.paginator.count}
-
-
-def _search(request: HttpRequest, query: str, filters: "Filters") -> dict[str, object]:
+def _search(request: HttpRequest, query: str, filters: Filters) -> dict[str, object]:
     def pages(total: int) -> "Paginator[int]":
         return Paginator(range(min(total, _MAX_PAGE * PAGE_SIZE)), PAGE_SIZE)
 
@@ -70,6 +74,7 @@ def _search(request: HttpRequest, query: str, filters: "Filters") -> dict[str, o
     return {
         "page": page,
         "total": results.total,
+        "fitting": results.fitting,
         "hits": results.hits,
         "corrected": results.corrected,
     }

@@ -1,17 +1,20 @@
 """What other programs read: oEmbed, the Atom feed and the OpenSearch description."""
 
-from urllib.parse import unquote, urlsplit
+from urllib.parse import parse_qs, unquote, urlsplit
 
 from django.conf import settings
 from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import render
-from django.urls import Resolver404, resolve, reverse
+from django.templatetags.static import static
+from django.urls import Resolver404, get_script_prefix, resolve, reverse
+from django.utils import translation
 from django.utils.feedgenerator import Atom1Feed
 from django.utils.html import escape
 from django.utils.translation import get_language
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_safe
 
+from kb.access.middleware import named_language
 from kb.addresses import absolute_url
 from kb.models import Case
 from kb.web.browsing import newest_cases
@@ -35,6 +38,14 @@ def oembed(request: HttpRequest) -> HttpResponse:
     case = _case_at(request.GET["url"], request)
     if case is None:
         return JsonResponse({"detail": _("There is no case at this address.")}, status=404)
+    # A wiki passes on the address as its user pasted it, and knows nothing of `lang`.
+    pasted = parse_qs(urlsplit(request.GET["url"]).query).get("lang", [""])[-1]
+    language = named_language(request.GET.get("lang") or pasted) or get_language()
+    with translation.override(language):
+        return JsonResponse(_preview(case, request), headers={"Content-Language": language})
+
+
+def _preview(case: Case, request: HttpRequest) -> dict[str, object]:
     title = case.text().title
     reply: dict[str, object] = {
         "version": "1.0",
@@ -49,7 +60,7 @@ def oembed(request: HttpRequest) -> HttpResponse:
         height = _within(request.GET.get("maxheight", ""), CARD_HEIGHT)
         html = frame_html(case, request, width, height)
         reply |= {"type": "rich", "html": html, "width": width, "height": height}
-    return JsonResponse(reply)
+    return reply
 
 
 def _within(most: str, size: int) -> int:
@@ -60,7 +71,10 @@ def _case_at(url: str, request: HttpRequest) -> Case | None:
     """The address is only taken apart, never fetched."""
     try:
         parts = urlsplit(url)
-        route = resolve(unquote(parts.path).removesuffix("/") + "/")
+        prefix, path = get_script_prefix(), unquote(parts.path).removesuffix("/") + "/"
+        if not path.startswith(prefix):
+            return None
+        route = resolve("/" + path.removeprefix(prefix))
     except (ValueError, Resolver404):
         return None
     own_hosts = {request.get_host(), urlsplit(absolute_url("/", request)).netloc}
@@ -102,6 +116,9 @@ def feed(request: HttpRequest) -> HttpResponse:
 
 @require_safe
 def opensearch(request: HttpRequest) -> HttpResponse:
-    context = {"site": absolute_url("/", request).removesuffix("/")}
+    context = {
+        "icon": absolute_url(static("web/icon.svg"), request),
+        "search": absolute_url(reverse("web:search"), request),
+    }
     content_type = "application/opensearchdescription+xml; charset=utf-8"
     return render(request, "web/opensearch.xml", context, content_type=content_type)
