@@ -49,10 +49,22 @@ def test_a_code_in_the_search_is_explained(client):
 def test_each_filter_narrows_browsing_and_searching(client, widget, make_case, query, chosen):
     make_case("A widget image", tags=["build"], affects={"docker": "<19", "chip_family": "310p"})
     page = page_of(client.get("/search/", query | chosen))
-    assert titles(page) == ["A widget image"]
+    not_ruled_out = ["The widget library is missing"] * bool({"chip", "version"} & {*chosen})
+    assert titles(page) == ["A widget image", *not_ruled_out]
+    if not_ruled_out:
+        marks = [text_of(row.select_one(".badge")) for row in page.select(".case-rows li")]
+        assert marks == ["Fits your versions", "Version fit unknown"]
+        assert "known to fit: 1" in page.select_one(".tally").text
     assert [
         each["value"] for each in page.select("option[selected], [name=version]:not([value=''])")
     ] == [*chosen.values()]
+
+
+def test_the_form_keeps_every_value_of_a_repeated_filter(client, widget):
+    query = {"version": ["cann 8.0.RC2", "torch 2.1.0"], "component": ["cann", "docker"]}
+    page = page_of(client.get("/cases/", query))
+    chosen = [each["value"] for each in page.select("option[selected], [name=version]")]
+    assert chosen == query["component"] + query["version"]
 
 
 @pytest.mark.parametrize("path", ["/cases/?tag=x", "/search/?q=gear&tag=x"])
