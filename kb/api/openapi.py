@@ -49,11 +49,12 @@ def operation(
         (status, "application/json"): OpenApiResponse(shapes.Error, _ERRORS[status])
         for status in sorted({*errors, *_ALWAYS})
     }
+    too_long = {414: OpenApiResponse(None, "The address is too long for the server.")}
     is_open = not needs_key and not settings.FAULTBOOK_REQUIRE_LOGIN
     return extend_schema(
         operation_id=id,
         summary=summary,
-        responses={**responses, **refusals},
+        responses={**responses, **refusals, **too_long},
         parameters=[*parameters, _LANGUAGE],
         auth=[{"key": []}, {}] if is_open else [{"key": []}],  # type: ignore[list-item]
         **options,
@@ -84,6 +85,7 @@ ANSWER = {
             "slug": "libhccl-missing",
             **{name: CASE[name] for name in ("title", "cause", "resolution")},
             "url": CASE_URL,
+            "pack": "ascend",
             "language": "en",
             "kind": "failure",
             "resolution_status": "suggested",

@@ -18,7 +18,9 @@ def listed_codes() -> Mapping[str, ErrorCode]:
 
 def code_files(pack: Pack) -> list[str]:
     return [
-        path for path in pack.paths("codes") if path.endswith(".yaml") and path != STRUCTURE_FILE
+        path
+        for path in pack.paths("codes")
+        if path.endswith(".yaml") and "/." not in path and path != STRUCTURE_FILE
     ]
 
 

@@ -59,8 +59,11 @@ def rules_of(kind: str) -> list[dict[str, Any]]:
 def rules_digest() -> str:
     """Changes with the active rules on which data derived from cases may rest."""
     digest = hashlib.sha256()
+    shipped = {pack.name for pack in shipped_packs()}
     for pack in sorted(active_packs(), key=lambda pack: pack.name):
-        for path in pack.paths("rules"):
+        # A code that an added pack lists is found in logs for that alone.
+        listed = [] if pack.name in shipped else pack.paths("codes")
+        for path in pack.paths("rules") + listed:
             if path not in _NEVER_STORED:
                 digest.update(f"{pack.name}/{path}".encode())
                 digest.update(hashlib.sha256(pack.files[path]).digest())

@@ -17,8 +17,8 @@ _ROOT = Path(__file__).resolve().parents[2]
 
 
 def check_rules(pack: Pack) -> list[str]:
-    """A sentence for each fault under `rules/`, with the pack in use beside the active ones."""
-    if not pack.paths("rules"):
+    """A sentence for each fault under `rules/` or `codes/`, with the pack in use."""
+    if not any(map(_is_needed, pack.files)):
         return []
     others = [each for each in active_packs() if each.name != pack.name]
     sent = [

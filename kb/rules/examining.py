@@ -10,6 +10,7 @@ from difflib import get_close_matches
 from typing import Any
 
 from kb.packs import Pack, PackError, activate
+from kb.rules.code_kinds import faults_in_codes, faults_in_look_ups
 from kb.rules.growth import OutOfTime, cpu_limit, outgrows_its_line
 from kb.rules.kind import Expression, Kind, Rule
 from kb.rules.kinds import KINDS
@@ -28,6 +29,7 @@ _UNLIKE_LINES = (
 def faults_of(pack: Pack, others: Sequence[Pack]) -> list[str]:
     """Samples are tried only when all else is sound, as one bad rule would fail the others'."""
     faults = [fault for path in pack.paths("rules") for fault in _of_file(pack, path)]
+    faults += faults_in_codes(pack)
     if faults:
         return faults
     activate([*others, pack])
@@ -36,7 +38,7 @@ def faults_of(pack: Pack, others: Sequence[Pack]) -> list[str]:
             extract_signature("\n".join([*_UNLIKE_LINES, "报错 ValueError: 1"]))
     except (re.error, OutOfTime) as error:
         return [f"rules/ has a pattern that cannot be used beside the others: {error}."]
-    return [
+    return list(faults_in_look_ups(pack)) + [
         f"{path}: the rule {rule['name']} {fault}."
         for path in filter(_is_rule_file, pack.paths("rules"))
         for rule in pack.read(path) or ()

@@ -38,6 +38,10 @@ WORDING = Shape(
     lambda value: _is_text(value) or (bool(value) and _is_text_map(value)),
 )
 NUMBER = Shape("a whole number", lambda value: isinstance(value, str) and value.isdecimal())
+ADDRESS = Shape(
+    "an address that starts with https:// or http://",
+    lambda value: isinstance(value, str) and value.startswith(("https://", "http://")),
+)
 FLAG = choice("true", "false")
 
 

@@ -1,6 +1,8 @@
 """Every kind of rule, by the name of its file under `rules/`."""
 
+from kb.rules.code_kinds import CODE_KINDS
 from kb.rules.kind import Kind
 from kb.rules.log_kinds import LOG_KINDS
+from kb.rules.version_kinds import VERSION_KINDS
 
-KINDS: dict[str, Kind] = {**LOG_KINDS}
+KINDS: dict[str, Kind] = {**LOG_KINDS, **VERSION_KINDS, **CODE_KINDS}

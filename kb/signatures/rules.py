@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterable, Mapping
 from itertools import count
 from typing import Any
 
+from kb.codes.in_logs import rules_for_listed_codes
 from kb.packs import per_packs, rules_of, shipped_packs
 
 Rule = Mapping[str, Any]  # an entry of a file under rules/, with its `pack`
@@ -32,7 +33,10 @@ def _rules_by_kind() -> Callable[[str], list[Rule]]:
 
     def of(kind: str) -> list[Rule]:
         if kind not in read:
-            read[kind] = sorted(rules_of(kind), key=lambda r: (r["pack"] in shipped, r["pack"]))
+            listed = rules_for_listed_codes() if kind == "codes_in_logs" else ()
+            read[kind] = sorted(
+                [*rules_of(kind), *listed], key=lambda r: (r["pack"] in shipped, r["pack"])
+            )
         return read[kind]
 
     return of

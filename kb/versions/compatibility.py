@@ -42,7 +42,7 @@ class Table:
     def of(cls, rule: Mapping[str, Any]) -> "Table":
         return cls(
             rule["component"],
-            rule.get("source", ""),
+            rule["source"],
             {
                 version: {other: tuple(listed.split()) for other, listed in row.items()}
                 for version, row in rule.get("rows", {}).items()

@@ -64,6 +64,21 @@ def read_environment(text: str) -> Environment:
     return settle(statements)
 
 
+def read_by_format(text: str, form: Format) -> str:
+    """The version that this format alone reads, or "". It is how a rule's samples are tried."""
+    written = flatten(text)
+    data = written.lower()
+    for start in range(len(data)):
+        is_anchor = any(data.startswith(anchor.encode(), start) for anchor in form.anchors)
+        found = form.regex.match(data, start) if is_anchor else None
+        found = found and _with_lead(data, form, found)
+        if found and found["version"] and _is_stated(data, form, found):
+            finding = _Finding(*found.span("version"), form.component, Strength.LISTED)
+            version = written[finding.start : finding.end].decode(errors="replace")
+            return next((each.version for each in _statements(finding, version, 1)), "")
+    return ""
+
+
 @per_packs
 def all_formats() -> list[Format]:
     known = components()
@@ -115,8 +130,7 @@ def _anchored(data: bytes) -> Iterator[_Finding]:
         for each in formats:
             found = each.regex.match(data, start)
             if found and each.after:
-                lead = each.lead.search(data, start - len(line_before(data, start)), start)
-                found = lead if lead is None or lead.groupdict() else found
+                found = _with_lead(data, each, found)
             if found is None or not found["version"] or looks[each] >= _MAX_LOOKS_PER_FORMAT:
                 continue
             words = each, found[0]
@@ -132,6 +146,12 @@ def _anchored(data: bytes) -> Iterator[_Finding]:
         elif anchor in _RULE_ENDS and not is_under_advice(data, heading, start):
             for component, cell in table_cells(data, start + len(anchor) - 1):
                 yield _Finding(*cell.span("version"), component, Strength.LISTED)
+
+
+def _with_lead(data: bytes, form: Format, found: re.Match[bytes]) -> re.Match[bytes] | None:
+    start = found.start()
+    lead = form.lead.search(data, start - len(line_before(data, start)), start)
+    return lead if lead is None or "version" in lead.groupdict() else found
 
 
 def _is_stated(data: bytes, form: Format, found: re.Match[bytes]) -> bool:

@@ -39,14 +39,19 @@ _BODIES = {
             "limit": _LIMIT,
         },
     },
-    "text/plain": _TEXT,
+    "text/plain": _TEXT | {"example": openapi.LOG},
     "multipart/form-data": {
         "type": "object",
-        "required": ["file"],
         "properties": {
-            "file": {"type": "array", "items": _BYTES, "description": "Logs, or archives of them."},
-            "environment": _TEXT | {"description": _PAIRS},
-            "limit": _LIMIT,
+            "file": {
+                "type": "array",
+                "items": _BYTES,
+                "description": "Logs, or archives of them. Send these, `log`, or both.",
+                "default": [],
+            },
+            "log": _TEXT | {"example": openapi.LOG},
+            "environment": _TEXT | {"description": _PAIRS, "example": "cann=8.0.RC2"},
+            "limit": _LIMIT | {"example": DEFAULT_LIMIT},
         },
     },
 }

@@ -1,5 +1,6 @@
 """Cases by words."""
 
+from drf_spectacular.utils import extend_schema_field
 from rest_framework import serializers
 from rest_framework.request import Request
 from rest_framework.response import Response
@@ -12,8 +13,13 @@ from kb.presentation.data import case_summary
 from kb.search import QueryTooLongError, search_cases
 
 
+@extend_schema_field({"type": "string", "minLength": 1, "example": "out of memory"})
+class _Words(serializers.CharField):
+    """With an example, so that the API's page can be tried as it stands."""
+
+
 class SearchQuery(FilterQuery):
-    q = serializers.CharField(help_text="Words in English or Chinese. Send a log to `match`.")
+    q = _Words(help_text="Words in English or Chinese. Send a log to `match`.")
 
 
 class SearchView(View):
