@@ -21,7 +21,9 @@ _FIELDS = ("log", "environment", "limit")
 def read_question(request: Request) -> Question:
     """`environment` and `limit` may also be in the query, where a bare log leaves no other room."""
     data, query, files = fields_of(request), request.query_params, request.FILES
-    refuse_unknown((name for name in data if name not in files), _FIELDS)
+    # A form in which no file was chosen sends an empty field in its place.
+    texts = (name for name in data if name not in files and (name, data[name]) != ("file", ""))
+    refuse_unknown(texts, _FIELDS)
     stated = data.getlist("environment") if hasattr(data, "getlist") else [data.get("environment")]
     environment = read_versions([*query.getlist("environment"), *stated])
     limit = _limit(data.get("limit", query.get("limit")))

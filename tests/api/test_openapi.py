@@ -71,10 +71,13 @@ def test_the_docs_page_tries_a_match_with_nothing_from_another_host(portal, brow
 
     page.goto(f"{portal.address}/api/v1/docs/")
     page.click("#operations-match-match .opblock-summary-control")
-    with page.expect_response("**/api/v1/match/") as answered:
-        page.click("button.execute")
+    for media_type in ("application/json", "text/plain", "multipart/form-data"):
+        page.select_option(".body-param-content-type select", media_type)
+        with page.expect_response("**/api/v1/match/") as answered:
+            page.click("button.execute")
+        assert answered.value.request.headers["content-type"].startswith(media_type)
+        assert "libhccl.so" in answered.value.json()["signature"]["errors"][0]["text"]
 
-    assert "verdict" in answered.value.json()
     assert complaints == []
     assert all(each.startswith((portal.address, "data:", "blob:")) for each in addresses)
     page.close()

@@ -228,3 +228,9 @@ def test_no_page_has_a_serious_axe_finding_or_scrolls_sideways(visit, make_case,
     page.click(".verdict [popovertarget=send]")
     check()
     assert not findings
+
+
+def test_a_long_component_name_does_not_widen_the_list_on_a_phone(visit, make_case):
+    make_case("Walrus", component="a_package_with_quite_a_long_name")
+    page = visit("/cases/", viewport={"width": 390, "height": 800})
+    assert page.evaluate("document.documentElement.scrollWidth") == 390
