@@ -1,4 +1,4 @@
-"""Switches each of the matcher's thresholds off in turn, and shows which measures notice.
+"""Switches the matcher's tuned thresholds off in turn, and shows which measures notice.
 
 python -m benchmarks.thresholds [NAME...]
 """
@@ -17,8 +17,49 @@ from benchmarks.harness import scratch_portal, store
 
 NEVER = 10**6
 # The value at which each has no effect, or that of its plainer neighbour.
-OFF: dict[str, float] = {}
-_CHOOSING_CANDIDATES = ("_VOTE", "_SHOTS", "CLEAR_LEAD", "MAX_COMPARED", "_KEYS")
+OFF: dict[str, float] = {
+    "MAX_COMPARED": NEVER,
+    "LONG_SHOTS": 0,
+    "CLEAR_LEAD": NEVER,
+    "ENOUGH_VOTES": 0,
+    "SUPPORTING_VOTE": 1,
+    "LEADS_FOLLOWED": 0,
+    "ORDER_WEIGHT": 0,
+    "SAME_SENTENCE": 2,
+    "MIN_TITLE_STEMS": 1,
+    "FIT_OF_SHORT": 0.68,
+    "FIT_OF_LONG": 0.78,
+    "SHARE_OF_SHORT": 0,
+    "PRIMARY_IMPORTANCE": 0,
+    "CODE_STRENGTH": 0,
+    "ENOUGH_TO_DECIDE": 0,
+    "ENOUGH_ALONE": 2,
+    "STREWN_SHARE": 0,
+    "SUPPORT_WEIGHT": 0,
+    "CODE_WEIGHT": 0,
+    "TITLE_WEIGHT": 0,
+    "CONTRADICTED_FACTOR": 1,
+    "UNEXPLAINED_FACTOR": 1,
+    "IMPORTANCE_WEIGHT": 0,
+    "LACKING_FACTOR": 1,
+    "SHARE_WEIGHT": 0,
+    "DISTINCTIVENESS_WEIGHT": 0,
+    "CORROBORATING_IMPORTANCE": 2,
+    "OTHER_ENDING": NEVER,
+    "MIN_POSSIBLE": 0,
+    "MIN_SURE": 0,
+    "BESIDE_SURE": 0,
+    "MIN_QUOTE_TERMS": 0,
+    "OPEN_NAME": 2,
+    "RELAY_FACTOR": 1,
+    "CAUSE_BONUS": 0,
+    "ASIDE_FACTOR": 1,
+    "RUN_BONUS": 0,
+    "BARE_RELAY": NEVER,
+    "TITLE_FACTOR": 2,
+    "SYMPTOM_FACTOR": 1,
+}
+_CHOOSING_CANDIDATES = ("_VOTE", "_SHOTS", "CLEAR_LEAD", "MAX_COMPARED")
 
 
 class Paste(NamedTuple):

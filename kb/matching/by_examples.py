@@ -56,10 +56,7 @@ def claim_by_examples(
         score=min(score, thresholds.CRITERIA_SCORE)
         * (1 if explains else thresholds.UNEXPLAINED_FACTOR),
         sightings=tuple(Sighting(each, each.quote) for each in distinct[:_MAX_SIGHTINGS]),
-        detail=deciding.distinctiveness
-        + thresholds.NAME_DETAIL * len(deciding.expected.required_words)
-        if deciding
-        else 0,
+        detail=deciding.distinctiveness if deciding else 0,
         missing=() if deciding else tuple(each.text for each in profile.expected[:1]),
         likeness=likeness,
     )
@@ -143,14 +140,9 @@ def _is_contradicted(
         return True
     # The title's code counts on whichever line of the log it stands.
     present = {code.lower() for each in coded for code in each.codes}
-    bar = (
-        max(DECISIVE, deciding.expected.importance - thresholds.CONTRADICTION_REACH)
-        if deciding
-        else DECISIVE
-    )
     return any(
         each.contradicts
-        and each.expected.importance >= bar
+        and each.expected.importance >= DECISIVE
         and not each.expected.is_aside
         # Another example may word it so, and a title may name the codes of two releases.
         and not (deciding and each.message is deciding.message)
@@ -176,13 +168,6 @@ def _explains(
     own = cause.identity
     accounted = [*coded, *(each.message for each in agreed)]
     if any(each.identity == own for each in accounted):
-        return True
-    # Of neighbouring lines that only sound like failures, the first is but a guess at the cause.
-    if cause.severity is Severity.WORDED and any(
-        each.severity >= Severity.WORDED
-        and abs(each.index - cause.index) < thresholds.NEIGHBOURING_LINES
-        for each in accounted
-    ):
         return True
     # With the title's code there, it is enough that the cause is about the title's subject.
     return bool(coded) and not set(own).isdisjoint(profile.title_stems)

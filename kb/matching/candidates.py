@@ -77,7 +77,7 @@ class _Tally:
         totals = self._totals
         ranked = sorted(sorted(totals), key=totals.__getitem__, reverse=True)
         best = ranked[: thresholds.MAX_COMPARED]
-        ranked = best + self._rivals(best, ranked[len(best) :])
+        ranked = best + self._rivals(best) if len(ranked) > len(best) else best
         # Beside a clear leader, a case that shares only common words is not worth its time.
         long_shot = totals[ranked[0]] / thresholds.CLEAR_LEAD if ranked else 0
         return {
@@ -87,12 +87,11 @@ class _Tally:
             or (place < thresholds.LONG_SHOTS and totals[case_id] >= long_shot)
         }
 
-    def _rivals(self, best: list[int], rest: list[int]) -> list[int]:
-        """Those that go by the same words as a leader, which would be sure if they were cut."""
+    def _rivals(self, best: list[int]) -> list[int]:
+        """Those that go by the same words as a leader: were they cut, it could never tie."""
         rivals: dict[int, None] = {}
-        for case_id in (
-            each for each in best if rest and self._totals[each] >= thresholds.ENOUGH_VOTES
-        ):
+        strong = [each for each in best if self._totals[each] >= thresholds.ENOUGH_VOTES]
+        for case_id in strong:
             shared: defaultdict[int, float] = defaultdict(float)
             for vote, _, case_ids in self._votes_for[case_id]:
                 for other in case_ids:

@@ -30,22 +30,12 @@ class Comparison:
 
     @property
     def agrees(self) -> bool:
-        """A long message may be reworded in part, or cut short, and still be unmistakable."""
-        needed = thresholds.FIT_OF_SHORT
-        if self.distinctiveness >= thresholds.VERY_LONG_CLAUSE:
-            needed = thresholds.FIT_OF_VERY_LONG
-        elif self.distinctiveness >= thresholds.LONG_CLAUSE:
-            needed = thresholds.FIT_OF_LONG
-        if self.share > 0.95 and self.distinctiveness >= thresholds.SHORT_CLAUSE:
-            needed = min(needed, thresholds.FIT_OF_CUT)
+        """A long message may be reworded in part and still be unmistakable."""
+        is_long = self.distinctiveness >= thresholds.LONG_CLAUSE
+        needed = thresholds.FIT_OF_LONG if is_long else thresholds.FIT_OF_SHORT
         # A short one may be only the common part of a longer message: "cannot allocate memory".
-        is_fragment = self.share < (
-            thresholds.SHARE_OF_SHORT
-            if self.distinctiveness < thresholds.SHORT_CLAUSE
-            else thresholds.SHARE_OF_MIDDLING
-            if self.distinctiveness < 7
-            else 0
-        )
+        is_short = self.distinctiveness < thresholds.SHORT_CLAUSE
+        is_fragment = is_short and self.share < thresholds.SHARE_OF_SHORT
         return self.fit >= needed and not self.lacks_required and not is_fragment
 
 
@@ -99,13 +89,7 @@ class ClausePool:
             shared = present & self._clauses[place][1].stems
             return sum(map(weights.__getitem__, shared)), -place
 
-        return max(
-            (
-                _compare(expected, *self._clauses[place])
-                for place in nlargest(thresholds.CLAUSES_COMPARED, rivals, key=overlap)
-            ),
-            key=lambda each: (each.agrees, round(each.fit, 2)),
-        )
+        return _compare(expected, *self._clauses[max(rivals, key=overlap)])
 
     def _places(self, lead: bytes) -> list[int]:
         needle = b" %b " % lead
@@ -162,9 +146,8 @@ def _compare(expected: Expected, message: Message, clause: Clause) -> Comparison
     ]
     lacks_required = bool(lacking) or not clause.numbers.issuperset(expected.numbers)
     frame = weights.keys() - lacking
-    is_same_sentence = len(frame) > 1 and len(frame & shared) >= thresholds.SAME_SENTENCE * len(
-        frame
-    )
+    enough = thresholds.SAME_SENTENCE * len(frame)
+    is_same_sentence = len(frame) > 1 and len(frame & shared) >= enough
     return Comparison(
         expected,
         message,

@@ -62,7 +62,4 @@ def _is_twin(entry: Entry, better: Entry) -> bool:
 def _is_too_close(entry: Entry, better: Entry) -> bool:
     if better.claim.is_by_criteria or better.applicability.applies != entry.applicability.applies:
         return False
-    return (
-        better.claim.score - entry.claim.score < thresholds.TIE_MARGIN
-        and better.claim.detail < entry.claim.detail + thresholds.TIE_DETAIL
-    )
+    return better.claim.score - entry.claim.score < thresholds.TIE_MARGIN

@@ -55,11 +55,7 @@ def expectations(examples: Sequence[Log], emphasis: Emphasis) -> list[Expected]:
         others = [each.clause for other in scored if other is not own for each in other]
         best = max((each.score for each in own), default=1)
         for each in own:
-            floor = (
-                thresholds.DECISIVE
-                if each.score and _is_cited(each.clause, quoted, emphasis)
-                else 0
-            )
+            floor = thresholds.DECISIVE if _is_cited(each.clause, quoted, emphasis) else 0
             found.append(_expected(each, max(each.score / best, floor), emphasis, others))
     # A symptom may quote a message that the example was cut before.
     for clause in quoted if examples else ():
@@ -81,12 +77,6 @@ def _is_cited(clause: Clause, quoted: list[Clause], emphasis: Emphasis) -> bool:
 
 
 def _scored_clauses(log: Log, emphasis: Emphasis, numbers: Iterator[int]) -> Iterator[_Scored]:
-    factors = {
-        Specificity.WRAPPER: 0,
-        Specificity.RELAY: thresholds.RELAY_FACTOR,
-        Specificity.RETURN: thresholds.RETURN_FACTOR,
-        Specificity.SPECIFIC: 1,
-    }
     finding = choose_cause(gather_findings([log]))
     cause = finding.message if finding else None
     for message in [*log.complaints, *_unmarked(log, emphasis, cause)]:
@@ -99,8 +89,9 @@ def _scored_clauses(log: Log, emphasis: Emphasis, numbers: Iterator[int]) -> Ite
                 score += min(clause.substance, thresholds.CAUSE_BONUS) / (1 + position)
             elif cause and message.severity <= Severity.WARNING:
                 score *= thresholds.ASIDE_FACTOR
-            factor = factors[min(clause.specificity, message.specificity)]
-            yield _Scored(clause, score * factor, is_aside, number, is_quoted)
+            if min(clause.specificity, message.specificity) is not Specificity.SPECIFIC:
+                score *= thresholds.RELAY_FACTOR
+            yield _Scored(clause, score, is_aside, number, is_quoted)
 
 
 def _unmarked(log: Log, emphasis: Emphasis, cause: Message | None) -> Iterator[Message]:
@@ -110,9 +101,8 @@ def _unmarked(log: Log, emphasis: Emphasis, cause: Message | None) -> Iterator[M
     for index in range(min(len(log), thresholds.MAX_QUIET_LINES)):
         for message in log.messages_on(index):
             if message.severity is Severity.QUIET:
-                share = thresholds.QUIET_SHARE_BESIDE_CAUSE if cause else thresholds.QUIET_SHARE
                 if is_all_there_is or any(
-                    _named_weight(each, emphasis) >= share * each.substance + 1
+                    _named_weight(each, emphasis) >= thresholds.QUIET_SHARE * each.substance + 1
                     for each in message.clauses
                 ):
                     yield message
@@ -124,9 +114,7 @@ def _named_weight(clause: Clause, emphasis: Emphasis) -> float:
     named = {term.stem: term.weight * (emphasis.of(term) - 1) for term in clause.terms}
     # Neighbours that are both named were quoted, and not met by chance.
     runs = sum(thresholds.RUN_BONUS for a, b in pairwise(named) if named[a] and named[b])
-    return (
-        sum(named.values()) + runs + thresholds.NUMBER_BONUS * len(_named_numbers(clause, emphasis))
-    )
+    return sum(named.values()) + runs
 
 
 def _named_numbers(clause: Clause, emphasis: Emphasis) -> list[str]:
@@ -154,8 +142,7 @@ def _expected(
         elif factor > 1:
             weights.append(term.weight * factor)
         else:
-            weight = thresholds.OPEN_NAME if term.weight > PLAIN else term.weight
-            weights.append(weight if position < thresholds.HEAD_TERMS else round(weight / 3, 2))
+            weights.append(thresholds.OPEN_NAME if term.weight > PLAIN else term.weight)
         # A relay is worded alike for every failure, but for what the case names in it.
         distinctiveness.append(term.weight if is_specific or factor > 1 else FILLER)
         if term.stem not in varying and (word := _required_word(term, is_bare_relay, emphasis)):
@@ -193,11 +180,8 @@ def _varying(clause: Clause, others: list[Clause]) -> frozenset[str]:
     frame = {term.stem for term in clause.terms if not term.is_name or term.is_reason}
     varying: set[str] = set()
     for other in others:
-        if (
-            frame
-            and len(frame & other.stems)
-            >= thresholds.SAME_FRAME * len(frame)
-            > 0.4 * len(other.stems) - 1
-        ):
+        enough = thresholds.SAME_FRAME * len(frame)
+        # A much longer sentence may hold all these words and be another one.
+        if frame and len(frame & other.stems) >= enough > len(other.stems) / 2.5 - 1:
             varying |= (clause.stems - other.stems) | (clause.numbers - other.numbers)
     return frozenset(varying)
