@@ -23,7 +23,7 @@ RELAY_FACTOR = 0.5  # a line that passes on a code is alike in many failures [ca
 ASIDE_FACTOR = 0.5  # a warning beside an error is seldom the subject [own]
 MIN_QUOTE_TERMS = 3  # a shorter quote in a symptom is a name, and no message [catalogue]
 QUIET_SHARE = 0.5  # of a line with no sign of failure, which the case must name [tests]
-WHOLE_EXAMPLE_LINES = 3  # so short an example with no error is all meant [tests]
+WHOLE_EXAMPLE_LINES = 3  # so short an example with no error is all meant [catalogue]
 
 # Bounds on a profile's size, which every match reads
 MAX_EXPECTED = 12  # clauses
