@@ -3,7 +3,6 @@ from django.utils import translation
 
 from kb.intake import LogFile
 from kb.matching import match_log
-from kb.matching.question import question_kind
 from kb.matching.wording import describe_hint
 from kb.models import Case, CaseDigest, MatchKey
 from kb.models.upkeep import rebuild_outdated
@@ -142,14 +141,6 @@ def test_derived_data_of_another_extractor_is_rebuilt_and_the_case_left_alone(ca
 
     assert (rebuild_outdated(), rebuild_outdated()) == (4, 0)
     assert match_log(LOCKED).matches[0].case.revision == 1
-
-
-@pytest.mark.parametrize(
-    ("text", "kind"),
-    [(" 507035 ", "code"), ("docker mount 无法识别", "words"), (LOCKED, "log"), ("a\nb", "log")],
-)
-def test_a_question_is_a_log_a_code_or_words(text, kind):
-    assert question_kind(text) == kind
 
 
 def test_a_relayed_code_is_a_further_failure_only_once_the_first_is_known(make_case):

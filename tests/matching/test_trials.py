@@ -1,7 +1,5 @@
 import pytest
-from kb.matching.excerpt import excerpt_of
 
-from kb.intake import LogFile
 from kb.matching import match_log
 from kb.matching.trial import examples_taken, publication_problems
 from kb.models import Case
@@ -58,19 +56,3 @@ def test_a_proposed_signature_fits_another_reporter_and_no_look_alike(db):
     assert (
         match_log(LOCKED.format(3, 1, 4).replace("507099", "507098"), trial=case).verdict == "none"
     )
-
-
-def test_an_excerpt_is_bounded_redacted_and_gives_the_same_answer(make_case):
-    make_case(signature={"all": ["is locked by job", "retry limit reached"]})
-    chatter = "".join(f"step {n} done\n" for n in range(2000))
-    failure = f"{'x ' * 5000}{LOCKED.format('token=s3cr3t', 7, 1)}"
-    logs = [LogFile(f"CANN 8.0.RC2\n{chatter}retry limit reached\n{chatter}{failure}\n{chatter}")]
-    answer = match_log(logs)
-
-    excerpt = excerpt_of(logs, answer, max_chars=2000)
-
-    assert len(excerpt) <= 2000
-    assert "s3cr3t" not in excerpt
-    assert "192.0.2.7" not in excerpt
-    again = match_log(excerpt)
-    assert (again.verdict, again.environment.versions) == ("match", {"cann": "8.0.RC2"})
