@@ -1,6 +1,7 @@
 """How two states of a case differ, and whether they are the same case at all."""
 
 import re
+import unicodedata
 from collections import Counter
 from collections.abc import Iterator, Mapping
 from typing import Any
@@ -51,7 +52,7 @@ def likeness(one: Any, other: Any) -> float:
 
 
 def title_key(title: str) -> str:
-    return " ".join(title.casefold().split()).rstrip(".。")
+    return " ".join(unicodedata.normalize("NFC", title).casefold().split()).rstrip(".。")
 
 
 def is_same_case(fields: Mapping[str, Any], case: Case) -> bool:

@@ -2,6 +2,7 @@
 
 import difflib
 import re
+import unicodedata
 from collections.abc import Mapping
 from pathlib import PurePath
 from typing import Any
@@ -24,6 +25,8 @@ _MAX_EXAMPLES = 20
 _OPENING = re.compile(r"\s*+---[ \t]*\n(?=\s*+(?:#.*\n\s*+)*+(?:[^\n:#]{1,60}:\s|\{|---))")
 _CLOSING = re.compile(r"^(?:---|\.\.\.)[ \t]*$", re.MULTILINE)
 _CHINESE = re.compile(r"[\u4e00-\u9fff]")
+_CODE = re.compile(r"```.*?(?:```|\Z)|`[^`\n]*`", re.DOTALL)
+_SAMPLE = 20_000
 _ABOUT_THE_FOLDER = ("readme", "index", "_index", "summary", "changelog", "contributing", "license")
 _YES = ("true", "yes")
 
@@ -36,7 +39,8 @@ def read_markdown(name: str, text: str, *, is_named: bool = True) -> CaseFile:
         raise CaseFileError(message % {"file": name, "limit": MAX_BODY_LENGTH})
     fields, others = _fields(name, front)
     books = read_runbooks(body, title=str(fields.get("title") or "").strip())
-    stem = PurePath(name).stem if is_named else ""
+    # macOS writes the accents of a name apart from their letters.
+    stem = unicodedata.normalize("NFC", PurePath(name).stem) if is_named else ""
     if not fields and not books[0].title and not books[0].prose:
         return CaseFile([], [_("%s is passed over: it is empty.") % name])
     if stem.casefold().partition(".")[0] in _ABOUT_THE_FOLDER and "slug" not in fields:
@@ -108,9 +112,9 @@ def _record(fields: Mapping[str, Any], book: Runbook, stem: str) -> dict[str, An
     record = dict(fields)
     if not record.get("title") and (book.title or not record.get("slug")):
         record["title"] = book.title or re.sub(r"-+", " ", stem)
-    words = " ".join([str(record.get("title")), *book.prose.values()])
-    # A Chinese runbook quotes English logs, so a character for each five words is enough.
-    is_chinese = 5 * len(_CHINESE.findall(words)) > len(words.split())
+    # Logs are quoted in whichever language they were printed.
+    words = _CODE.sub("", "\n".join([str(record.get("title")), *book.prose.values()])[:_SAMPLE])
+    is_chinese = len(_CHINESE.findall(words)) > len(re.findall("[A-Za-z]+", words))
     is_translated = "translations" in record or any(path[1:] for path in book.prose)
     if is_chinese and not is_translated:
         record.setdefault("language", "zh-hans")

@@ -37,7 +37,10 @@ _PLAIN, _TELLING = (
     {name: part for part, names in table.items() for name in names.split(", ")}
     for table in (_HEADINGS, _TELLING_HEADINGS)
 )
-_NUMBERING = re.compile(r"^\W*(?:[\d.]+|[一二三四五六七八九十]+(?=\W))?\W*")  # "2.1 ", "（一）"
+# "2.1 ", "（一）"
+_NUMBERING = re.compile(r"^\W*(?:(?:\d\d?\.?(?!\d)){1,4}|[一二三四五六七八九十]+(?=\W))?\W*")
+# "##现象", and a no-break or full-width space after the marks
+_LOOSE_HEADING = re.compile(r"^(#{1,6}(?=[\xa0\u3000])|#{2,6}(?=\w)|\A\s*#(?=\w))", re.MULTILINE)
 _ANCHOR = re.compile(r"\{#[^{}]*\}|</?a\b[^<>]*>")  # {#cause}, <a name="x"></a>
 _SCRIPTS = re.compile(r"[a-z][a-z ]*[a-z]|[\u4e00-\u9fff]+")  # "Cause / 原因" has two
 # "**Cause**", "**Cause:** the disk", "【原因】", "原因：磁盘"
@@ -81,7 +84,7 @@ def read_runbooks(text: str, *, title: str) -> list[Runbook]:
 def _headings(text: str, lines: Sequence[str]) -> Iterator[_Heading]:
     """Those in code, quotations and lists are text."""
     found, labels = [], []
-    for token, inline in pairwise(_PARSER.parse(text)):
+    for token, inline in pairwise(_PARSER.parse(_LOOSE_HEADING.sub(r"\1 ", text))):
         if token.level or not token.map:
             continue
         if token.type == "heading_open":

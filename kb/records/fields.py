@@ -11,7 +11,7 @@ from rest_framework import serializers
 from rest_framework.validators import ProhibitSurrogateCharactersValidator
 
 from kb.markup import MAX_MARKS, MAX_NESTING, is_too_intricate
-from kb.records.dates import refuse_date
+from kb.records.converted_versions import refuse_converted
 from kb.signatures.phrases import parse_phrase
 from kb.versions.components import canonical_component
 from kb.versions.ranges import VersionError
@@ -152,7 +152,7 @@ class Versions(serializers.Field):  # type: ignore[type-arg]
             raise serializers.ValidationError({component: [message]})
         try:
             version: str = Line(max_length=100).run_validation(value)
-            refuse_date(version)
+            refuse_converted(version)
             if self.check:
                 self.check(component, version)
         except serializers.ValidationError as error:

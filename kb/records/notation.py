@@ -8,7 +8,7 @@ from typing import Any
 from django.core.exceptions import ValidationError
 from django.utils.translation import gettext as _
 
-from kb.records.dates import refuse_date
+from kb.records.converted_versions import refuse_converted
 from kb.versions.components import canonical_component
 from kb.versions.ranges import VersionError, check_range, check_version
 
@@ -32,7 +32,7 @@ def _parts(text: str, breaks: re.Pattern[str] | None = None) -> list[str]:
 
 
 def _name_and_version(text: str) -> tuple[str, str]:
-    refuse_date(text)
+    refuse_converted(text)
     found = next(filter(None, (pattern.fullmatch(text) for pattern in _NAMED)), None)
     if not found or not found[2].strip():
         raise ValidationError(
@@ -70,7 +70,7 @@ def _read_choices(
     choices: dict[str, list[str]] = {}
     for line in _parts(text):
         name, version = _name_and_version(line)
-        refuse_date(version)
+        refuse_converted(version)
         try:
             check(name, version)
         except VersionError as error:

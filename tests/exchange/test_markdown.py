@@ -33,6 +33,8 @@ def prose_of(case):
         f"---\ntitle: Gears\n---\n# Gears\n{SECTIONS}",
         f"\n---\nTitle: Gears\n...\n{SECTIONS}",
         f"---\n---\n# Gears #\n{SECTIONS}",
+        f"# Gears\n{SECTIONS}".replace("# ", "#\xa0"),
+        f"# Gears\n{SECTIONS}".replace("# ", "#"),
         f"Gears\n=====\n\n{SECTIONS}",
         f"## `Gears`\n{SECTIONS.replace('##', '###')}",
         f"\ufeff---\ntitle: Gears\n---\n{SECTIONS}".replace("\n", "\r\n"),
@@ -79,6 +81,11 @@ def test_a_chinese_runbook_is_in_chinese_and_a_section_may_be_a_translation():
     )
     case = read(f"# Gears\n{SECTIONS}## Cause (中文)\n表过短")
     assert (case.language, case.translations) == ("en", {"zh-hans": {"cause": "表过短"}})
+
+
+def test_a_quoted_log_does_not_set_the_language_and_a_code_is_no_section_number():
+    assert read("# Gears\nIt says `显存不足导致训练中止`.").language == "en"
+    assert read("# 507035 报错\n## 原因\n越界").title == "507035 报错"
 
 
 def test_a_page_of_several_runbooks_gives_a_case_for_each(commands):

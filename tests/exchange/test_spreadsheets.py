@@ -261,3 +261,7 @@ def test_a_stray_byte_or_half_a_character_is_refused_with_its_line(commands, dat
 def test_a_cell_that_libreoffice_damaged_is_refused(commands):
     data = workbook([["title"], ["PP-LCNet_x0000_25"]])
     assert "LibreOffice has replaced" in commands.refusal("a.xlsx", data)
+
+
+def test_scientific_notation_is_refused_as_a_version(commands):
+    assert "is a number" in commands.refusal("a.csv", "title,fixed_in.python\nA,3.10E+00")

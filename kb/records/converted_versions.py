@@ -1,4 +1,4 @@
-"""What a spreadsheet makes of a version such as 3.10 or 8.0.1, when it takes it for a date."""
+"""What a spreadsheet makes of a version such as 3.10, when it takes it for a date or a number."""
 
 import re
 
@@ -21,12 +21,16 @@ _FORMS = (
 _DATE = re.compile(
     rf"[<>=!≥≤ ]{{0,3}}(?:{'|'.join(_FORMS)})(?:[ T]\d\d?:\d\d(?::\d\d)?(?: [AP]M)?)?", re.I
 )
+_SCIENTIFIC = re.compile(r"\d(?:[.,]\d+)?e[+-]\d+", re.I)  # 3.10E+00
 
 
-def refuse_date(version: str) -> None:
+def refuse_converted(version: str) -> None:
     if _DATE.fullmatch(version):
         message = _(
             "“%s” is a date, not a version. A spreadsheet makes one of 3.10 or 8.0.1: format the "
             "column as text and type the version again."
         )
+        raise ValidationError(message % version)
+    if _SCIENTIFIC.fullmatch(version):
+        message = _("“%s” is a number, not a version. Format the column as text and type it again.")
         raise ValidationError(message % version)
