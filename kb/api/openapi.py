@@ -95,6 +95,7 @@ ANSWER = {
             "applies_reason": "",
             "evidence": [{"line": 1, "text": LOG}],
             "missing": [],
+            "reasons": ["phrases_found", "explains_cause"],
         }
     ],
     "notices": [],
@@ -108,4 +109,6 @@ ANSWER = {
     "environment_sources": [{"component": "cann", "version": "8.0.RC2", "line": None}],
     "environment_conflicts": [],
     "hints": [],
+    "skipped": [],
+    "next_steps": [],
 }

@@ -22,7 +22,8 @@ def rules_for_listed_codes() -> Iterator[dict[str, Any]]:
         if names := [code for code in codes if not code.lstrip("-").isdecimal()]:
             pattern = _any_of(names)
             rule = {"pattern": rf"{pattern}(?![.-]\d)", "trigger": pattern, "cues": names}
-            yield {"name": "listed-codes", "pack": pack.name, "place": "heading"} | rule
+            for place in ("heading", "brackets"):
+                yield {"name": "listed-codes", "pack": pack.name, "place": place} | rule
         if numbers := [code for code in codes if code.lstrip("-").isdecimal()]:
             pattern = _any_of(numbers)
             rule = {"pattern": rf"{_LABEL}(?<![\d-])({pattern})(?!\.\d)", "trigger": pattern}

@@ -98,7 +98,8 @@ def _of_table(table: Any) -> Iterator[str]:
 
 def _keys(content: bytes) -> list[str]:
     """Loading keeps the last of two equal keys, so they are taken from the tree of nodes."""
-    fields = {key.value: node for key, node in yaml.compose(content, yaml.CBaseLoader).value}
+    root: Any = yaml.compose(content, yaml.CBaseLoader)
+    fields = {key.value: node for key, node in root.value}
     return [code.value for code, _entry in fields["codes"].value]
 
 

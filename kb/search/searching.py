@@ -101,7 +101,8 @@ def _find(
     groups = [_sources(index, loose, frozenset(changed), scope) for scope in filters.scopes()]
     size = Case.objects.aggregate(last=Max("pk"))["last"] or 0
     meaning = interpret(tokens, Lexicon(list(groups[0]), size), any_word=any_word)
-    totals, best = [0], []
+    totals = [0]
+    best: list[tuple[float, int]] = []
     for plan in meaning.plans:
         totals, best = [], []
         for sources in groups:

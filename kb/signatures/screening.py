@@ -8,6 +8,7 @@ from ahocorasick_rs import BytesAhoCorasick
 
 from kb.packs import per_packs
 from kb.signatures.folding import fold
+from kb.signatures.folding import shape as shape_of
 from kb.signatures.rules import rules
 from kb.signatures.thresholds import COMMON_WORD_ONE_IN, FAMILY_SAMPLE, FLOOD, MAX_READ, PER_FAMILY
 from kb.signatures.vocabulary import FAILURE_PHRASES, FAILURE_WORDS
@@ -26,7 +27,7 @@ def _cues() -> BytesAhoCorasick:
     return BytesAhoCorasick(
         [f" {cue} ".encode() for cue in sorted(_CUE_WORDS | FAILURE_PHRASES)]
         + [part.encode() for part in _CUE_PARTS]
-        + list(map(fold, own))
+        + [shape_of(fold(cue)) for cue in own]  # as lines are, which lose their numbers
     )
 
 

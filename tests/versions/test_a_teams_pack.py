@@ -78,6 +78,7 @@ def test_its_codes_are_looked_up_and_found_in_a_log(added):
     for line, codes in [
         ("ERROR shift failed: GBX-4012", ["GBX-4012"]),
         ("GBX-4012: the clutch gave way", ["GBX-4012"]),
+        ("ERROR [GBX-4012] the clutch gave way", ["GBX-4012"]),
         ("RuntimeError: shift failed with code 4013", ["4013"]),
         ("RuntimeError: GBX-40125 after 4013 turns", []),
     ]:

@@ -47,6 +47,6 @@ def code_page(request: HttpRequest, code: str) -> HttpResponse:
     if entry is None and not page.paginator.count:
         sentence = _("The code %s is not in the dictionary, and no case has it.") % code[:60]
         return render(request, "404.html", {"sentence": sentence, "words": code[:60]}, status=404)
-    meaning = entry.meaning(get_language()) if entry else ""
+    meaning = entry.meaning(get_language() or request.LANGUAGE_CODE) if entry else ""
     context = {"code": code, "entry": entry, "meaning": meaning, "page": page, "cases": cases}
     return render(request, "web/code.html", context)
