@@ -45,7 +45,7 @@ _NARROW = ("language", "kind", "state", "component", "resolution_status")
 class _Reader(ExcelReader):
     def read_strings(self) -> None:
         """openpyxl's own drops every "x005F_", so an escaped `_x0041_` would end as A."""
-        for part in self.package.findall(SHARED_STRINGS):  # type: ignore[no-untyped-call]
+        for part in self.package.findall(SHARED_STRINGS):
             with self.archive.open(part.PartName[1:]) as source:
                 for _event, element in iterparse(source):
                     if element.tag.endswith("}si"):
