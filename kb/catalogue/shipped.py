@@ -9,7 +9,7 @@ from kb.exchange.problems import FileRecord
 from kb.models import CatalogueOptOut, InstalledPack
 from kb.packs import Pack, shipped_packs
 
-_SLUG = re.compile(r"slug: *['\"]?([\w-]+)")
+_SLUG = re.compile(r"""slug"?: *['"]?([\w-]+)""")
 
 
 def load_catalogue() -> Summary:

@@ -8,6 +8,7 @@ from kb.catalogue.offers import record_of
 from kb.curation.merging import merge_cases, merged_record
 from kb.exchange.problems import CaseFileError
 from kb.models import Case, InstalledPack
+from kb.models.packs import edition_of
 from kb.packs import shipped_packs
 from kb.records import CaseRecord, apply_record, save_case
 
@@ -220,3 +221,13 @@ def test_a_packs_case_is_shown_as_it_would_be_after_a_save(release):
     edit()
     assert shipped == Case.objects.get().digest.html
     assert shipped["en"]["cause"] == "<p><code>ls</code> &lt;b&gt;</p>"
+
+
+def test_the_first_releases_text_is_no_edit_wherever_it_is_imported(
+    release, make_case, monkeypatch
+):
+    editions = {edition_of(record_of(make_case(**FIRST)))}
+    monkeypatch.setattr("kb.catalogue.cases._first_editions", lambda: editions)
+    assert release(SECOND) == "1 updated"
+    edit(title="First")
+    assert stored("title", "is_edited") == ("Second", False)

@@ -300,3 +300,21 @@ def test_check_tries_the_cases_and_changes_nothing(ship, tmp_path):
     assert "gearbox: The signature misses its own example 1" in output
     assert "gearbox: It links to gone" in output
     assert (Case.history.count(), rules_digest()) == before
+
+
+@pytest.mark.parametrize("name", [each.name for each in shipped_packs()])
+def test_logs_are_matched_without_any_one_shipped_pack(make_case, name):
+    make_case(**CASE)
+    pack("remove", name)
+    assert name not in [each.name for each in active_packs()]
+    assert match_log(LOG).verdict == "match"
+
+
+def test_an_import_meets_a_shipped_case_that_it_names(ship, tmp_path, monkeypatch):
+    with monkeypatch.context() as unloaded:
+        unloaded.setattr("kb.catalogue.shipped._outdated", list)
+        ship(CASE)
+    (tmp_path / "a.yaml").write_text("slug: gearbox\ncause: Ours")
+    call_command("import_cases", tmp_path / "a.yaml", stdout=io.StringIO())
+    case = Case.objects.get()
+    assert (case.pack, case.title, case.cause) == ("team", CASE["title"], "Ours")

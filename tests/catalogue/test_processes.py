@@ -14,7 +14,7 @@ from pathlib import Path
 import pytest
 
 from benchmarks.node import MANAGE, kill
-from tests.catalogue.packs import CASE, LOG, WRAPPERS, write_pack
+from tests.catalogue.packs import CASE, LOG, WRAPPER, WRAPPERS, write_pack
 from tests.operations.conftest import database, database_url, make_portal, seeded
 from tests.operations.portal import AS_TEXT, SEEDED, Portal, eventually, record_of, write_cases
 
@@ -30,6 +30,11 @@ RULES = {"rules/wrappers.yaml": WRAPPERS}
 
 def answer(portal, log):
     return portal.request("POST", "/api/v1/match/", data=log, headers=AS_TEXT).json()
+
+
+def role_of_wrapper(portal):
+    errors = answer(portal, f"ValueError: the axle is bent\n{WRAPPER}")["signature"]["errors"]
+    return next(each["role"] for each in errors if "could not finish" in each["text"])
 
 
 def test_the_first_releases_edits_are_merged_with_a_newer_pack(tmp_path, database):
@@ -70,10 +75,12 @@ def test_every_node_follows_at_once_and_a_backup_holds_the_pack(make_portal, dat
 
     with first.serving(), second.serving():
         assert answer(first, LOG)["verdict"] == answer(second, LOG)["verdict"] == "none"
+        assert role_of_wrapper(second) != "wrapper"
         first.run("pack", "add", folder)
         for portal in (first, second) * 2:
             assert answer(portal, LOG)["matches"][0]["pack"] == "team"
             assert portal.matches(3)
+            assert role_of_wrapper(portal) == "wrapper"
         first.run("backup", tmp_path / "backup")
         second.run("pack", "remove", "team")
         assert answer(first, LOG)["verdict"] == "none"
