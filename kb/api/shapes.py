@@ -1,6 +1,6 @@
 """The answers' shapes, for OpenAPI alone. Plain functions build the answers, which is faster."""
 
-from typing import Any
+from typing import Any, get_args
 
 from drf_spectacular.extensions import OpenApiSerializerExtension
 from rest_framework import serializers
@@ -15,6 +15,7 @@ from rest_framework.serializers import (
     ListField,
 )
 
+from kb.jobs import job
 from kb.models import Case
 from kb.records import CaseRecord
 from kb.records.schema import ExampleLog, Source
@@ -45,7 +46,7 @@ class Evidence(_Quote):
 
 
 class ErrorLine(_Quote):
-    role = ChoiceField(["cause", "consequence", "wrapper", "warning"])
+    role = ChoiceField(["cause", "consequence", "wrapper", "warning", "survived"])
     count = IntegerField(help_text="How often the log says it.")
     ranks = ListField(child=IntegerField(), help_text="Those that printed it, earliest first.")
 
@@ -111,6 +112,34 @@ class Hint(Shape):
     source = CharField()  # type: ignore[assignment]
 
 
+class Worker(Shape):
+    rank = IntegerField(allow_null=True, required=False)
+    host = CharField(allow_null=True, required=False, help_text="Such as its folder's name.")
+    device = IntegerField(allow_null=True, required=False)
+
+
+class Culprit(Worker):
+    reason = ChoiceField(get_args(job.Blame))
+    evidence = Evidence(many=True)
+
+
+class WorkerEnding(Worker):
+    state = CharField(help_text=f"One of {', '.join(get_args(job.State))}.")
+    evidence = Evidence(many=True)
+
+
+class Wait(Shape):
+    def get_fields(self) -> dict[str, Any]:
+        return {"from": Worker(), "for": Worker()}  # both are Python's keywords
+
+
+class Job(Shape):
+    outcome = CharField(help_text=f"One of {', '.join(get_args(job.Outcome))}.")
+    culprits = Culprit(many=True, help_text="Empty unless the logs single someone out.")
+    waits = Wait(many=True)
+    workers = WorkerEnding(many=True, help_text="How each process ended.")
+
+
 class SkippedFile(Shape):
     file = CharField()
     why = CharField(help_text="A sentence for people.")
@@ -119,6 +148,7 @@ class SkippedFile(Shape):
 
 class Answer(Shape):
     verdict = ChoiceField(VERDICTS, help_text="`match` when the first entry is sure.")
+    job = Job()
     matches = Match(many=True, help_text="The root cause first.")
     notices = Match(many=True, help_text="Harmless messages in a log that also holds a failure.")
     signature = Signature()

@@ -17,8 +17,9 @@ from kb.diagnosis.excerpting import redacted
 from kb.models import Case
 from kb.presentation.data import answer_data
 from kb.presentation.labels import labelled
+from kb.presentation.lines import Line
 from kb.presentation.plain_text import printable
-from kb.presentation.report import Finding, Line, Report
+from kb.presentation.report import Finding, Report
 
 MAX_LISTED = 3
 
@@ -31,6 +32,8 @@ class Writer:
     def about_log(self, diagnosis: Diagnosis) -> Iterator[Part]:
         """Others read a reply too, so it quotes only what is redacted."""
         report = Report(answer_data(redacted(diagnosis), self._request))
+        if sentence := report.job.sentence:
+            yield self.sentence(defused(f"{sentence} {report.job.logs_to_fetch}"))
         yield from self._sure(report) if report.is_sure else self._unsure(report)
         if report.skipped:
             names = " ".join(report.skipped[:MAX_LISTED])
@@ -87,8 +90,9 @@ class Writer:
         """No fix is quoted, as a reader would take it for the answer."""
         first = next(iter(report.leading), None)
         yield self._headline(first) if first else self.sentence(report.headline)
-        if report.cause:
-            yield self._quote(report.cause)
+        of_culprits = (line for each in report.job.culprits for line in each.evidence)
+        if quote := report.cause or next(of_culprits, None):
+            yield self._quote(quote)
         if first and first.missing:
             yield self._note(labelled(_("Not in your log"), first.missing[0]), Rank.FIX)
         if first:
@@ -98,7 +102,7 @@ class Writer:
         yield from (self._note(code, Rank.MORE) for code in report.codes[:MAX_LISTED])
         for step in report.next_steps[:1]:
             yield Part(Rank.MORE, list(prose_pieces(step, self._dialect, self._case_link)))
-        if not first:
+        if not first and report.job.outcome != "completed":
             lead = self._dialect.words(labelled(_("To send it to the curators, paste it at")))
             yield self._link(reverse("web:home"), lead, Rank.FIX)
 

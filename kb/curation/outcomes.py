@@ -33,7 +33,8 @@ class _Tally:
     def add(self, answer: Answer) -> None:
         self.verdicts[datetime.now(UTC).date(), answer.verdict] += 1
         fingerprint = answer.signature.fingerprint
-        if answer.verdict == "match" or not fingerprint or not settings.FAULTBOOK_COUNT_MISSES:
+        is_miss = answer.verdict != "match" and answer.job.outcome != "completed"
+        if not is_miss or not fingerprint or not settings.FAULTBOOK_COUNT_MISSES:
             return
         if fingerprint not in self.misses and len(self.misses) < MAX_ENTRIES:
             self.misses[fingerprint] = Miss(answer.signature.masked_cause)

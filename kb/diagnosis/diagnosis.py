@@ -47,6 +47,11 @@ class Diagnosis:
     excerpt: Excerpt | None = None
     source: Source | None = None
 
+    @property
+    def is_open(self) -> bool:
+        """Something may have gone wrong, and no case is sure of what."""
+        return self.answer.verdict != "match" and self.answer.job.outcome != "completed"
+
     @cached_property
     def nearby(self) -> list[Case]:
         """Cases that have the code or the words, or some words of a log that has no sure case."""
@@ -55,7 +60,7 @@ class Diagnosis:
             return list(having[:MAX_NEARBY])
         if self.kind == "words":
             return [hit.case for hit in search_cases(self.words, limit=MAX_NEARBY).hits]
-        if self.answer.verdict == "match":
+        if not self.is_open:
             return []
         cause = self.answer.signature.cause
         listed = {match.case.pk for match in (*self.answer.matches, *self.answer.notices)}
@@ -65,7 +70,7 @@ class Diagnosis:
 
     @property
     def next_steps(self) -> list[Step]:
-        if self.kind != "log" or self.answer.verdict == "match":
+        if self.kind != "log" or not self.is_open:
             return []
         text, answer = self.logs[0].text, self.answer
         errors = (error.text for error in answer.signature.errors)

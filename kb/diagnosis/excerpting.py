@@ -8,7 +8,14 @@ from django.utils import timezone
 
 from kb.diagnosis.diagnosis import Diagnosis, Source
 from kb.diagnosis.excerpt import GAP, MAX_EXCERPT, Excerpt, marker
-from kb.diagnosis.quotes import Quote, deciding_quotes, quotes_of, rewritten
+from kb.diagnosis.quotes import (
+    Quote,
+    deciding_quotes,
+    hosts_of,
+    quotes_of,
+    rewritten,
+    with_hosts_renamed,
+)
 from kb.intake import LogFile
 from kb.logs.redaction import redact, redacted_quote
 from kb.matching import Answer
@@ -18,6 +25,7 @@ MAX_SKIPPED = 50
 _MAX_LINE = 600
 _CONTEXT = 6  # lines around one that decides
 _ENDING = 40  # lines kept of a log in which nothing decides
+_MAX_WORKERS = 64  # whose last lines are kept, where there is room
 _READ_AROUND = 10_000  # characters on each side of a cut, in which a secret may be announced
 _READ_ABOVE = 2  # lines, likewise
 _KEY_LINES = 120  # the height of the largest private key
@@ -50,10 +58,12 @@ def redacted(diagnosis: Diagnosis, max_chars: int = MAX_EXCERPT) -> Diagnosis:
         other_files=len(diagnosis.logs) - len(excerpt.files),
         ruled_out=[each.case.slug for each in answer.ruled_out],
     )
+    hosts = hosts_of(answer)
+    safe_hosts = dict(zip(hosts, _distinct(map(_safe_name, hosts)), strict=True))
     skipped = [replace(each, file=_safe_name(each.file)) for each in diagnosis.skipped]
     return replace(
         diagnosis,
-        answer=rewritten(answer, safely),
+        answer=with_hosts_renamed(rewritten(answer, safely), safe_hosts.__getitem__),
         logs=excerpt.logs,
         skipped=tuple(skipped[:MAX_SKIPPED]),
         excerpt=excerpt,
@@ -83,7 +93,9 @@ def _by_importance(answer: Answer, logs: "_Logs") -> Iterator[Quote]:
     yield from _around(deciding[:2], 2)
     yield from errors
     yield from _around(versions, 1)  # `version=8.0.0` means something only under its package's name
-    yield from _around(deciding, _CONTEXT)
+    yield from _around(deciding[:_CONTEXT], _CONTEXT)
+    for ending in answer.job.workers[:_MAX_WORKERS]:
+        yield from quotes_of(ending.evidence[-1:])
     if not deciding:
         name = next(iter(logs.safe_names))
         yield from (Quote(name, len(logs.lines(name)) - back) for back in range(_ENDING))

@@ -10,8 +10,10 @@ from typing import Any
 
 from kb.diagnosis.diagnosis import Diagnosis, Source
 from kb.diagnosis.excerpt import Excerpt
-from kb.diagnosis.quotes import Quote, deciding_quotes, rewritten
+from kb.diagnosis.job_snapshot import job_from, job_snapshot
+from kb.diagnosis.quotes import Quote, deciding_quotes, hosts_of, rewritten, with_hosts_renamed
 from kb.intake import Skipped
+from kb.jobs.job import Job
 from kb.matching import Answer, Evidence, Match, Reason, match_log
 from kb.models import Case
 from kb.signatures import ErrorLine
@@ -29,6 +31,7 @@ def snapshot_of(diagnosis: Diagnosis) -> Snapshot:
         "excerpt": _digest(diagnosis.excerpt),
         "source": source and asdict(source) | {"read_at": source.read_at.isoformat()},
         "skipped": [asdict(each) for each in diagnosis.skipped],
+        "job": job_snapshot(answer.job),
         "matches": [_match_data(each) for each in answer.matches],
         "notices": [_match_data(each) for each in answer.notices],
         "errors": [asdict(each) for each in signature.errors],
@@ -55,6 +58,8 @@ def resumed(excerpt: Excerpt, snapshot: Snapshot | None = None) -> Diagnosis:
         kept = _as_edited(kept, anew, excerpt)
     if kept and _changed_cases(kept, read_at) != _changed_cases(anew, read_at):
         kept = None
+    if not kept and not source.is_whole:
+        anew = _with_whole_job(anew, snapshot, excerpt)
     lengths = {name: source.lengths[name] for name in excerpt.files if name in source.lengths}
     diagnosis = Diagnosis(
         kept or anew,
@@ -90,7 +95,18 @@ def _as_edited(kept: Answer, anew: Answer, excerpt: Excerpt) -> Answer | None:
         return None
     if cause and (cause.file, cause.line) not in known:
         return None
-    return replace(rewritten(kept, if_there), environment=anew.environment)
+    text = excerpt.text
+    names = {host: host if host in text else f"#{n}" for n, host in enumerate(hosts_of(kept), 1)}
+    kept = with_hosts_renamed(rewritten(kept, if_there), names.__getitem__)
+    return replace(kept, environment=anew.environment)
+
+
+def _with_whole_job(anew: Answer, snapshot: Snapshot, excerpt: Excerpt) -> Answer:
+    """A few of a job's lines would blame whichever rank they happen to show."""
+    job, rank = Job(anew.job.outcome), None
+    if snapshot["excerpt"] == _digest(excerpt):
+        job, rank = job_from(snapshot["job"]), snapshot["first_rank"]
+    return replace(anew, job=job, signature=replace(anew.signature, first_rank=rank))
 
 
 def _changed_cases(answer: Answer, since: datetime) -> set[tuple[int, str, str]]:
@@ -143,6 +159,7 @@ def _answer(snapshot: Snapshot, anew: Answer) -> Answer | None:
     errors = (ErrorLine(**each | {"ranks": tuple(each["ranks"])}) for each in snapshot["errors"])
     return replace(
         anew,
+        job=job_from(snapshot["job"]),
         matches=matches(snapshot["matches"]),
         notices=matches(snapshot["notices"]),
         signature=replace(

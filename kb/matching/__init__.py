@@ -1,6 +1,7 @@
 """A log in, its cases out. `match_log()` is the one door."""
 
-from kb.matching.answer import Answer, Evidence, Match, Rejection
+from kb.jobs.job import Evidence
+from kb.matching.answer import Answer, Match, Rejection
 from kb.matching.engine import DEFAULT_LIMIT, MAX_LIMIT, match_log
 from kb.matching.reasons import Reason
 from kb.matching.wording import describe_reason

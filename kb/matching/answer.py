@@ -4,6 +4,7 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Literal, NamedTuple
 
+from kb.jobs.job import Evidence, Job
 from kb.matching.reasons import Reason
 from kb.matching.wording import describe_applicability
 from kb.models import Case
@@ -15,15 +16,6 @@ from kb.versions.compatibility import CompatibilityHint
 
 Confidence = Literal["sure", "possible"]
 Verdict = Literal["match", "possible", "none"]
-
-
-@dataclass(frozen=True)
-class Evidence:
-    """A quote from the user's own log."""
-
-    line: int
-    text: str
-    file: str = ""
 
 
 @dataclass(frozen=True)
@@ -72,6 +64,7 @@ class Answer:
     signature: Signature
     environment: Environment
     hints: tuple[CompatibilityHint, ...]
+    job: Job = field(default_factory=Job)
     unshown: tuple[Unshown, ...] = field(default=(), repr=False)
 
     @property

@@ -6,8 +6,9 @@ from datetime import datetime
 from django.db.models import Q
 
 from kb.intake import LogFile
+from kb.jobs.job import Evidence
 from kb.matching import thresholds
-from kb.matching.answer import Answer, Evidence, Match, Unshown
+from kb.matching.answer import Answer, Match, Unshown
 from kb.matching.candidates import find_candidates
 from kb.matching.claim import Claim, Sighting
 from kb.matching.claiming import TRIAL_ID, as_candidate, claims_on

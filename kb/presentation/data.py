@@ -1,7 +1,6 @@
 """The answer to a match as JSON data. kb.api.shapes describes it for OpenAPI."""
 
 from functools import lru_cache
-from typing import Any
 
 from django.conf import settings
 from django.http import HttpRequest
@@ -12,13 +11,13 @@ from kb.addresses import absolute_url
 from kb.codes import explain_code
 from kb.diagnosis import Diagnosis
 from kb.intake import describe_skipped
-from kb.matching import Evidence, Match
+from kb.matching import Match
 from kb.matching.wording import describe_hint
 from kb.models import Case
-from kb.signatures import ErrorLine
+from kb.presentation.job_data import Data, job_data, place_data, quote_data
 from kb.signatures.next_steps import Step
 
-Data = dict[str, Any]
+__all__ = ["Data", "answer_data", "case_summary", "code_data"]
 
 
 def answer_data(diagnosis: Diagnosis, request: HttpRequest | None = None) -> Data:
@@ -26,6 +25,7 @@ def answer_data(diagnosis: Diagnosis, request: HttpRequest | None = None) -> Dat
     signature, environment = answer.signature, answer.environment
     return {
         "verdict": answer.verdict,
+        "job": job_data(answer.job),
         "matches": [_entry(each, request) for each in answer.matches],
         "notices": [_entry(each, request) for each in answer.notices],
         "signature": {
@@ -41,7 +41,7 @@ def answer_data(diagnosis: Diagnosis, request: HttpRequest | None = None) -> Dat
         "environment": environment.versions,
         "environment_sources": [
             {"component": each.component, "version": each.version}
-            | _place(each.line or None, each.file)
+            | place_data(each.line or None, each.file)
             for each in environment.statements
         ],
         "environment_conflicts": sorted(environment.conflicts),
@@ -87,10 +87,6 @@ def code_data(code: str, request: HttpRequest | None) -> Data:
     }
 
 
-def quote_data(quote: Evidence | ErrorLine) -> Data:
-    return _place(quote.line, quote.file) | {"text": quote.text}
-
-
 def step_markdown(step: Step) -> str:
     return f"{step.advice}\n\n```sh\n{step.commands}\n```" if step.commands else step.advice
 
@@ -114,7 +110,3 @@ def _entry(match: Match, request: HttpRequest | None) -> Data:
 def _path(route: str, name: str, _prefix: str | None) -> str:
     """`reverse()` would take half of the time in which an answer is put together."""
     return reverse(route, args=[name])
-
-
-def _place(line: int | None, file: str) -> Data:
-    return {"line": line, "file": file} if file else {"line": line}

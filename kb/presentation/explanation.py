@@ -2,7 +2,7 @@
 
 from kb.diagnosis import Diagnosis
 from kb.matching import Match, Rejection, describe_reason
-from kb.presentation.data import Data, quote_data
+from kb.presentation.job_data import Data, quote_data
 from kb.signatures.explaining import rules_on_line
 
 _MAX_READ = 4000  # characters of a line

@@ -26,10 +26,26 @@ def role_label(role: str) -> str:
         "consequence": _("Consequence"),
         "error": _("Error"),
         "harmless": _("Harmless"),
+        "survived": _("Survived"),
         "warning": _("Warning"),
         "wrapper": _("Generic error"),
     }
     return labels.get(role, "")
+
+
+def state_label(state: str) -> str:
+    labels = {
+        "culprit": _("To blame"),
+        "failed": _("Failed"),
+        "killed": _("Killed"),
+        "silent": _("Fell silent"),
+        "missing": _("No log"),
+        "timed_out": _("Timed out waiting"),
+        "disconnected": _("Lost a peer"),
+        "terminated": _("Stopped by the launcher"),
+        "completed": _("Completed"),
+    }
+    return labels.get(state) or _("Ending unknown")
 
 
 def place_label(file: str, line: int) -> str:

@@ -5,25 +5,9 @@ from dataclasses import dataclass
 from django.utils.translation import gettext as _
 
 from kb.presentation.data import Data
-from kb.presentation.labels import applies_label, fix_label, labelled, place_label, verdict_label
-
-
-@dataclass(frozen=True)
-class Line:
-    file: str
-    line: int
-    text: str
-    role: str = ""
-    count: int = 1
-
-    @classmethod
-    def of(cls, data: Data) -> "Line":
-        role, count = data.get("role", ""), data.get("count", 1)
-        return cls(data.get("file", ""), data["line"], data["text"], role, count)
-
-    @property
-    def place(self) -> str:
-        return place_label(self.file, self.line)
+from kb.presentation.job_report import JobReport
+from kb.presentation.labels import applies_label, fix_label, labelled, verdict_label
+from kb.presentation.lines import Line
 
 
 @dataclass(frozen=True)
@@ -75,7 +59,7 @@ class Report:
         self.trailing = findings[len(self.leading) :]
         self.notices = [Finding.of(each) for each in answer["notices"]]
         self.errors = [Line.of(each) for each in signature["errors"]]
-        self.failures = [each for each in self.errors if each.role != "warning"]
+        self.failures = [each for each in self.errors if each.role not in ("warning", "survived")]
         self.cause = next((each for each in self.errors if each.role == "cause"), None)
         self.codes = [
             labelled(f"{each['code']} {each['name']}".strip(), each["meaning"])
@@ -88,9 +72,14 @@ class Report:
         # A portal that is asked from afar may be of an earlier release.
         self.skipped: list[str] = [each["why"] for each in answer.get("skipped", ())]
         self.next_steps: list[str] = answer.get("next_steps", [])
+        self.job = JobReport(answer.get("job", {}))
         self.headline, self.lede = self._verdict()
 
     def _verdict(self) -> tuple[str, str]:
+        if self.job.outcome == "completed" and not self.is_sure:
+            if any(each.role == "survived" for each in self.errors):
+                return _("Nothing ended it."), _("It went on from the errors that are marked.")
+            return _("Nothing ended it."), _("Nothing worse was found in this log.")
         if not self.leading:
             lede = _("Here is what the log does say, and what to try next.")
             return _("No known case fits this log."), lede

@@ -7,9 +7,11 @@ from urllib.parse import urljoin
 from django.utils.translation import gettext as _
 
 from kb.presentation.data import Data
+from kb.presentation.job_report import JobReport
 from kb.presentation.labels import labelled, role_label
+from kb.presentation.lines import Line
 from kb.presentation.plain_text import printable
-from kb.presentation.report import Finding, Line, Report
+from kb.presentation.report import Finding, Report
 
 StyledLine = tuple[str, str]  # the text, and a style as Rich names them
 
@@ -29,6 +31,7 @@ def report_lines(answer: Data) -> Iterator[StyledLine]:
 
 
 def _report(report: Report) -> Iterator[StyledLine]:
+    yield from _job(report.job)
     if report.is_sure:
         for finding in report.leading:
             yield from _in_full(finding)
@@ -45,6 +48,21 @@ def _report(report: Report) -> Iterator[StyledLine]:
             yield from _markdown(f"- {step}")
         yield _BLANK
     yield from _facts(report)
+
+
+def _job(job: JobReport) -> Iterator[StyledLine]:
+    if not job.sentence:
+        return
+    yield job.sentence, "bold"
+    for culprit in job.culprits[:_MAX_ERRORS]:
+        yield from ((_quoted(line), "red") for line in culprit.evidence[:_MAX_ERRORS])
+    if job.has_several:
+        yield from ((f"  {labelled(group.label, group.names)}", "") for group in job.groups)
+    for link in job.links[-_MAX_ERRORS:]:
+        yield f"  {link.waiting} {_('waited for')} {link.awaited}", "dim"
+    if job.logs_to_fetch:
+        yield job.logs_to_fetch, "yellow"
+    yield _BLANK
 
 
 def _in_full(finding: Finding) -> Iterator[StyledLine]:
@@ -108,7 +126,7 @@ def _quoted(line: Line) -> str:
 
 def _facts(report: Report) -> Iterator[StyledLine]:
     yield from ((code, "") for code in report.codes)
-    if report.first_rank is not None:
+    if report.first_rank is not None and not report.job.sentence:
         yield labelled(_("First rank to fail"), str(report.first_rank)), ""
     if versions := ", ".join(" ".join(pair) for pair in report.versions.items()):
         yield labelled(_("Versions"), versions), "dim"

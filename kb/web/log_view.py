@@ -33,14 +33,15 @@ class Mark:
     ranks: str = ""
     quotes: list[str] = field(default_factory=list)
     cases: list[tuple[int, str]] = field(default_factory=list)  # position on the page, and slug
+    shows_culprit: bool = False
 
     @property
     def is_error(self) -> bool:
-        return self.role not in ("", "warning", "harmless")
+        return self.role not in ("", "warning", "harmless", "survived")
 
     @property
     def is_decisive(self) -> bool:
-        return bool(self.cases) or self.role == "cause"
+        return bool(self.cases) or self.role == "cause" or self.shows_culprit
 
 
 @dataclass(frozen=True)
@@ -166,6 +167,10 @@ def _marks(answer: Answer, leading: Sequence[Match]) -> dict[Place, Mark]:
         is_early = cause is None or (error.file == cause.file and error.line < cause.line)
         if mark.role == "consequence" and is_early:
             mark.role = "error"  # nothing follows from a cause that is yet to come
+    for culprit in answer.job.culprits:
+        for evidence in culprit.evidence[:MAX_EVIDENCE_PER_CASE]:
+            marks[evidence.file, evidence.line].quotes.append(evidence.text)
+            marks[evidence.file, evidence.line].shows_culprit = True
     for position, match in enumerate((*leading, *answer.notices), 1):
         for evidence in match.evidence[:MAX_EVIDENCE_PER_CASE]:
             mark = marks[evidence.file, evidence.line]

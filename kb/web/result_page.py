@@ -50,7 +50,7 @@ def render_result(
         "hints": [(describe_hint(hint), hint.source) for hint in answer.hints],
         "versions": rows,
         "other_components": [name for name in components() if name not in shown],
-        "bug_report": "" if report.is_sure else bug_report(carried.diagnosis),
+        "bug_report": bug_report(carried.diagnosis) if diagnosis.is_open else "",
         "excerpt": carried.excerpt,
         "signed": carried.signed(),
         "reader": reader_token(request),

@@ -1,9 +1,32 @@
 """What the result's templates load as `result`: the labels that the terminal and chat use too."""
 
 from django import template
+from django.utils.html import format_html
 
 from kb.presentation import labels
+from kb.presentation.lines import Line
+from kb.web.log_view import LogView
+
+_WIDTH = 240
 
 register = template.Library()
-for label in (labels.applies_label, labels.place_label, labels.role_label, labels.verdict_label):
+for label in (
+    labels.applies_label,
+    labels.place_label,
+    labels.role_label,
+    labels.state_label,
+    labels.verdict_label,
+):
     register.filter(label.__name__, label)
+
+
+@register.simple_tag
+def worker_line(log: LogView, line: Line) -> str:
+    """As quote.html, which would take seconds to include for each of thousands of ranks."""
+    anchor = log.anchor(line.file, line.line)
+    return format_html(
+        '<a class="quote"{}><span class="place">{}</span> <samp>{}</samp></a>',
+        format_html(' href="#{}"', anchor) if anchor else "",
+        line.place,
+        line.text if len(line.text) <= _WIDTH else f"{line.text[:_WIDTH]}…",
+    )
