@@ -84,7 +84,7 @@ def report_answered(request: HttpRequest, cases: Sequence[Case] = (), entry_id: 
     for entry in missed[: 0 if review.unchecked else _MAX_MISSED]:
         url = reverse("admin:kb_inboxentry_change", args=[entry.pk])
         link = format_html('<a href="{}">{}</a>', url, Truncator(entry).chars(80))
-        message = _("{entry} is still waiting: what the inbox has of its log gets no sure answer.")
+        message = _("{entry} is still waiting: its log is not known to match. Check the signature.")
         messages.warning(request, format_html(message, entry=link))
 
 

@@ -115,7 +115,14 @@ def _sure_cases(entry: InboxEntry) -> list[Case]:
         if not text.strip() or (answer := diagnose(Question(text)).answer).verdict != "match":
             return []
         cases.append(answer.matches[0].case)
-    return cases
+    return [] if _proves_nothing(entry, cases[0]) else cases
+
+
+def _proves_nothing(entry: InboxEntry, case: Case) -> bool:
+    """A masked line is like itself as an example, though the log's values may not be."""
+    has_phrases = case.signature.get("all") or case.signature.get("any")
+    is_masked = "*" in entry.cause and not entry.logs.all()
+    return is_masked and not has_phrases and entry.cause in case.log_texts
 
 
 def _changed_since(case: Case, entry: InboxEntry) -> bool:

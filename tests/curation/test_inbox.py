@@ -156,6 +156,16 @@ def test_an_entry_passes_to_the_case_that_now_answers_it(make_gearbox):
     assert InboxEntry.objects.get(status="answered").case == second
 
 
+def test_a_masked_line_that_matches_only_as_its_own_example_closes_nothing(make_case):
+    miss("RuntimeError: gearbox table /srv/jobs/run-7/table.bin is truncated after calibration")
+    masked = InboxEntry.objects.get().cause
+    case = make_case(logs=[masked])
+    assert (match_log(masked).verdict, review_inbox().answered) == ("match", [])
+    case.signature = {"all": ["is truncated after calibration"]}
+    case.save()
+    assert len(review_inbox().answered) == 1
+
+
 def test_a_draft_closes_nothing(make_gearbox):
     send(LOG)
     make_gearbox(state="draft")
