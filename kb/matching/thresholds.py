@@ -1,7 +1,7 @@
 """The numbers that tune matching.
 
 A name in brackets is the measure of `benchmarks.thresholds` that moves when the number is switched
-off: own, corpus or catalogue. [tests] marks a documented rule that only tests/matching exercises.
+off: own, corpus or catalogue. [rule] marks one that a rule needs, and that no measure set.
 """
 
 # Choosing candidates. A key of a decisive clause that no other case has gives one vote.
@@ -10,7 +10,7 @@ ENOUGH_VOTES = 0.4  # fewer is a chance word or two [catalogue]
 LONG_SHOTS = 3  # leaders that are compared with fewer: a message may have no rare word [catalogue]
 CLEAR_LEAD = 8  # times a long shot's votes, beside which it is noise [catalogue]
 SUPPORTING_VOTE = 0.3  # look-alikes share the lines around a failure [catalogue]
-RIVAL_VOTES = 0.8  # of a leader's votes; such a case may tie, so it is compared too [tests]
+RIVAL_VOTES = 0.8  # of a leader's votes; such a case may tie, so it is compared too [rule]
 
 # Comparing a clause. Distinctiveness counts 1 for a plain word and 2 for a name.
 LEADS_FOLLOWED = 3  # rare words that lead to lines with no word of failure [corpus]
@@ -51,11 +51,11 @@ OTHER_ENDING = 2  # the substance of a clause that makes a message another one [
 MIN_POSSIBLE = 0.22  # under it, wrong entries far outnumber right ones [catalogue]
 MIN_SURE = 0.45  # a deciding clause with nothing else for it is not enough [catalogue]
 BESIDE_SURE = 0.56  # a possible case distracts from a sure one unless it is close [corpus]
-AGAINST_CRITERIA = 0.4  # the likeness that is shown though the curator's criteria fail [tests]
-MIN_CRITERIA_SHARE = 0.5  # of the phrases' weight, to be possible without the rest [tests]
-TIE_MARGIN = 0.04  # two cases this close on one line cannot be told apart [tests]
+AGAINST_CRITERIA = 0.4  # the likeness that is shown though the curator's criteria fail [rule]
+MIN_CRITERIA_SHARE = 0.5  # of the phrases' weight, to be possible without the rest [rule]
+TIE_MARGIN = 0.04  # two cases this close on one line cannot be told apart [rule]
 LATER_FILE_LEAD = 0.05  # the file that failed first keeps the evidence among near equals
-SAME_FAILURE_LINES = 10  # errors this close are one failure, with one cause line [tests]
+SAME_FAILURE_LINES = 10  # errors this close are one failure, with one cause line [rule]
 
 # The scale of scores, which orders the kinds of entry
 CRITERIA_SCORE = 0.9  # met criteria score above it, and likeness below
