@@ -19,11 +19,13 @@ class PhraseFinder:
 
     def __init__(self, log: Log) -> None:
         self.log = log
+        self.has_met_a_quote = False
         self._found: dict[str, Place | None] = {}
 
     def place_of(self, phrase: Phrase) -> Place | None:
         if phrase.text not in self._found:
-            self._found[phrase.text] = locate_phrase(self.log, phrase.text, phrase.pieces)
+            place = self._found[phrase.text] = locate_phrase(self.log, phrase.text, phrase.pieces)
+            self.has_met_a_quote |= place is not None and place.is_quoted
         return self._found[phrase.text]
 
     def has(self, phrase: Phrase) -> bool:
@@ -34,7 +36,8 @@ class PhraseFinder:
         return place is not None and place.is_quoted and not phrase.may_be_quoted
 
     def says(self, phrase: Phrase) -> bool:
-        return self.has(phrase) and not self.only_quotes(phrase)
+        place = self.place_of(phrase)
+        return place is not None and (phrase.may_be_quoted or not place.is_quoted)
 
     def rules_out(self, profile: Profile) -> bool:
         """A veto counts in a payload too: a request's settings may be what tells cases apart."""
@@ -59,11 +62,12 @@ def claim_by_criteria(case_id: int, profile: Profile, finder: PhraseFinder) -> C
     """A claim if the criteria are met, or their most telling phrase is there without the rest."""
     required, choices = profile.criteria.required, profile.criteria.choices
     claim = _claim(case_id, profile, finder)
-    quoted = [each for each in (*required, *choices) if finder.only_quotes(each)]
-    if claim is None and quoted:
+    if claim or not finder.has_met_a_quote:
+        return claim
+    if quoted := list(filter(finder.only_quotes, (*required, *choices))):
         sightings = (_sighting(finder, quoted[0]),)
         return Claim(case_id, profile, finder.log, 0, sightings, 0, is_only_quoted=True)
-    return claim
+    return None
 
 
 def _claim(case_id: int, profile: Profile, finder: PhraseFinder) -> Claim | None:

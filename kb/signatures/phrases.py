@@ -57,6 +57,8 @@ def find_phrase(log: Log, text: str, parsed: Pieces | None = None) -> int | None
 def locate_phrase(log: Log, text: str, parsed: Pieces | None = None) -> Place | None:
     """The first line that says it, or else the first that quotes it. Every line is tried."""
     pieces = [piece.encode() for piece in parsed or parse_phrase(text)]
+    if not pieces or not all(map(log.folded.__contains__, pieces)):
+        return None
     quoted = in_source = None
     for lines in _lines_with(log, pieces):
         index, line = lines[0], log.line(lines[0])
@@ -86,8 +88,6 @@ def _masked(text: str) -> str:
 
 def _lines_with(log: Log, pieces: list[bytes]) -> Iterator[range]:
     """Each line on which the words start, with those that they run on to."""
-    if not pieces or (len(pieces) > 1 and not all(piece in log.folded for piece in pieces)):
-        return
     # The rarest piece spares most tries in a log that has the others on every line.
     pivot = min(pieces, key=log.folded.count) if len(pieces) > 1 else pieces[0]
     start = 0
