@@ -1,10 +1,12 @@
 """The real command with the real SDKs, against the stand-ins."""
 
 import gzip
+import io
 import json
 import signal
 import sys
 import threading
+import zipfile
 from importlib.util import find_spec
 from pathlib import Path
 
@@ -94,6 +96,19 @@ def test_a_file_that_cannot_be_used_gets_a_sentence(chat, name, content, words):
     chat.send_file(name.strip("@"), name)
 
     assert words in chat.reply()[1]
+
+
+def test_a_file_that_was_passed_over_is_named_beside_the_answer(chat):
+    with zipfile.ZipFile(packed := io.BytesIO(), "w") as archive:
+        archive.writestr("job.log", LOG)
+        archive.writestr("core.4121", bytes(range(256)) * 9)
+    chat.files["job.zip"] = packed.getvalue()
+
+    chat.send_file("zip", "job.zip")
+
+    reply = chat.reply()[1]
+    assert LINK in reply
+    assert "core.4121" in reply
 
 
 def test_a_group_message_for_someone_else_gets_no_reply(chat):
