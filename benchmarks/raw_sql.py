@@ -32,7 +32,7 @@ def _cases_by_key(keys: Collection[int]) -> Iterator[tuple[int, list[int]]]:
     from kb.models import MatchKey
     from kb.models.match_keys import MAX_CASES_PER_KEY, TIER_STEP
 
-    found = defaultdict(list)
+    found: defaultdict[int, list[int]] = defaultdict(list)
     rows = MatchKey.objects.filter(key__in=keys).order_by("key", "tier", "case_id")
     for key, tier, case_id in rows.values_list("key", "tier", "case_id"):
         if not tier or len(found[key]) < MAX_CASES_PER_KEY:
