@@ -6,6 +6,7 @@ from datetime import datetime
 from django.db.models import Q
 
 from kb.intake import LogFile
+from kb.jobs.analysis import analyse
 from kb.jobs.job import Evidence
 from kb.matching import thresholds
 from kb.matching.answer import Answer, Match, Unshown
@@ -17,7 +18,7 @@ from kb.matching.roles import harmless_findings, holds_failure, in_order, marked
 from kb.matching.ruling import Entry, Ruling
 from kb.matching.verdicts import WholeLog, beside_sure, decide
 from kb.models import Case
-from kb.signatures.findings import choose_cause, gather_findings
+from kb.signatures.findings import gather_findings
 from kb.signatures.log import Log
 from kb.signatures.signature import summarise
 from kb.versions import Environment, read_environment
@@ -36,6 +37,8 @@ def match_log(
     partial: bool = False,
     ruled_out: Collection[str] = (),
     vetoes_checked_at: datetime | None = None,
+    baseline: Sequence[LogFile] = (),
+    exit_status: int | None = None,
 ) -> Answer:
     """Match one text or several files. `trial` stands in, as if published, for its stored self.
 
@@ -43,6 +46,8 @@ def match_log(
     `ruled_out` then takes the slugs in the whole log's `Answer.ruled_out`, and
     `vetoes_checked_at` the time of that answer. A case with `none` phrases is not sure if it
     changed later, or if no time is given.
+
+    `baseline` holds the logs of a good run, and `exit_status` is the job's own, where it is known.
     """
     files = [LogFile(log)] if isinstance(log, str) else log
     logs = [Log(file.text, file.name) for file in files]
@@ -61,7 +66,13 @@ def match_log(
     rejected = [each for each in rulings if each.is_rejected]
     harmless = [each for each in entries if each.is_harmless]
     excused = harmless_findings(findings, harmless)
-    cause = choose_cause(each for each in findings if each not in excused)
+    analysis = analyse(
+        logs,
+        [each for each in findings if each not in excused],
+        baseline=[Log(file.text, file.name) for file in baseline],
+        exit_status=exit_status,
+    )
+    cause = analysis.cause
     matches, notices = entries, []
     if holds_failure(findings, excused, entries):
         matches = [each for each in entries if not each.is_harmless]
@@ -81,6 +92,7 @@ def match_log(
         signature=summarise(findings, cause, marked_causes(findings, cause, matches), excused),
         environment=versions,
         hints=tuple(compatibility_hints(versions)),
+        job=analysis.job,
         unshown=tuple(_as_unshown(each, trial) for each in rejected),
     )
 
