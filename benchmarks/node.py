@@ -78,6 +78,10 @@ class Node:
         self.run("shell", "-c", f"User.objects.create_superuser('curator', '', {password!r})")
         return self.run("api_key", "create", "load", "--scope=write", "--owner=curator").strip()
 
+    def decline_catalogue(self) -> None:
+        """Leave the data as `serve --no-catalogue` would."""
+        self.run("shell", "-c", "CatalogueOptOut.objects.create(pk=1)")
+
     def request(self, method: str, path: str, **options: Any) -> requests.Response:
         with new_session() as session:
             return session.request(method, self.address + path, timeout=_PATIENCE, **options)

@@ -33,6 +33,7 @@ def data(tmp_path_factory):
     node = Node(tmp_path_factory.mktemp("cases"))
     (node.folder / "cases.jsonl").write_text(json.dumps(CASE))
     node.run("import_cases", "cases.jsonl")
+    node.decline_catalogue()
     return str(node.data)
 
 

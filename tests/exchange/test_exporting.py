@@ -120,4 +120,5 @@ def test_output_is_utf_8_whatever_the_locale(tmp_path, monkeypatch):
     (tmp_path / "a.csv").write_bytes("标题\n显存不足".encode("gbk"))
     assert "显存不足" in node.run("import_cases", "a.csv", "--dry-run")
     node.run("import_cases", "a.csv")
+    node.decline_catalogue()
     assert json.loads(node.run("export_cases"))["title"] == "显存不足"

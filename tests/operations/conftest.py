@@ -38,7 +38,7 @@ def seeded(tmp_path_factory):
     node = Node(tmp_path_factory.mktemp("seeded"))
     node.key = node.make_curator(PASSWORD)
     node.run("import_cases", write_cases(node.folder, SEEDED))
-    node.run("shell", "--command", "CatalogueOptOut.objects.create()")  # as `serve --no-catalogue`
+    node.decline_catalogue()
     node.backup = node.folder / "seeded.backup"
     node.run("backup", node.backup)
     return node
