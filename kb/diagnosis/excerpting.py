@@ -1,6 +1,6 @@
 """A diagnosis in the form that may leave its owner: bounded, and with the secrets taken out."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from itertools import count
 
@@ -51,7 +51,7 @@ def redacted(diagnosis: Diagnosis, max_chars: int = MAX_EXCERPT) -> Diagnosis:
         read_at=timezone.now(),
         is_whole=whole is not None,
         lengths={
-            safe: len(logs.lines(name))
+            safe: logs.files[name].length
             for name, safe in logs.safe_names.items()
             if safe in excerpt.files
         },
@@ -98,7 +98,7 @@ def _by_importance(answer: Answer, logs: "_Logs") -> Iterator[Quote]:
         yield from quotes_of(ending.evidence[-1:])
     if not deciding:
         name = next(iter(logs.safe_names))
-        yield from (Quote(name, len(logs.lines(name)) - back) for back in range(_ENDING))
+        yield from (Quote(name, logs.files[name].length - back) for back in range(_ENDING))
 
 
 def _around(quotes: Sequence[Quote], reach: int) -> Iterator[Quote]:
@@ -112,23 +112,19 @@ class _Logs:
     """Whole lines are redacted before they are cut: half a secret would not be recognised."""
 
     def __init__(self, logs: Sequence[LogFile]) -> None:
-        self._texts = {log.name: log.text for log in logs}
-        self._lines: dict[str, list[str]] = {}
-        self.safe_names = dict(
-            zip(self._texts, _distinct(map(_safe_name, self._texts)), strict=True)
-        )
+        self.files = {log.name: log for log in logs}
+        self.safe_names = dict(zip(self.files, _distinct(map(_safe_name, self.files)), strict=True))
 
-    def lines(self, name: str) -> list[str]:
-        if name not in self._lines:
-            self._lines[name] = self._texts[name].rstrip().split("\n")
-        return self._lines[name]
+    def lines(self, name: str) -> Mapping[int, str]:
+        return self.files[name].lines
 
     def whole(self, max_chars: int) -> Excerpt | None:
-        if sum(map(len, self._texts.values())) > 2 * max_chars:
+        logs = self.files.values()
+        if any(log.kept for log in logs) or sum(len(log.text) for log in logs) > 2 * max_chars:
             return None
         files = {}
-        for name, text in self._texts.items():
-            lines = _safe(text.rstrip()).split("\n")
+        for name, log in self.files.items():
+            lines = _safe(log.text.rstrip()).split("\n")
             first = next((index for index, line in enumerate(lines) if line.strip()), 0)
             files[self.safe_names[name]] = dict(enumerate(lines[first:], first + 1))
         excerpt = Excerpt(files)
@@ -138,11 +134,11 @@ class _Logs:
         files: dict[str, dict[int, str]] = {}
         room = max_chars
         for quote in wanted:
-            if not quote.line or not 0 < quote.line <= len(self.lines(quote.file)):
+            if not quote.line or quote.line not in self.lines(quote.file):
                 continue
             name, number = self.safe_names[quote.file], quote.line
             kept = files.get(name, {})
-            is_short = len(self.lines(quote.file)[number - 1]) <= _MAX_LINE
+            is_short = len(self.lines(quote.file)[number]) <= _MAX_LINE
             if number in kept and (is_short or quote.text in kept[number]):
                 continue
             text = self._stretch(quote)
@@ -161,7 +157,8 @@ class _Logs:
 
     def safe_quote(self, quote: Quote) -> str:
         # A wrapped message goes on below its line.
-        below = self.lines(quote.file)[quote.line : quote.line + _CONTEXT]
+        lines = self.lines(quote.file)
+        below = [lines.get(quote.line + 1 + each, "") for each in range(_CONTEXT)]
         around = [*self._above(quote), self._window(quote), *(each[:_MAX_LINE] for each in below)]
         return redacted_quote("\n".join(around), quote.text)
 
@@ -177,19 +174,18 @@ class _Logs:
         return line[start : start + _MAX_LINE]
 
     def _window(self, quote: Quote) -> str:
-        line = self.lines(quote.file)[quote.line - 1]
+        line = self.lines(quote.file)[quote.line]
         if len(line) <= 2 * _READ_AROUND:
             return line
         position = max(line.find(quote.text), line.find(quote.text[:40]), 0)
         return line[max(0, position - _READ_AROUND) : position + _READ_AROUND]
 
     def _above(self, quote: Quote) -> list[str]:
-        lines, end = self.lines(quote.file), quote.line - 1
-        reach = range(end - 1, max(end - _KEY_LINES, -1), -1)
+        lines, end = self.lines(quote.file), quote.line
+        reach = [each for each in range(end - 1, end - _KEY_LINES, -1) if each in lines]
         key_start = next((each for each in reach if "-----BEGIN" in lines[each][:400]), end)
-        return [
-            line[-_MAX_LINE:] for line in lines[max(0, min(key_start, end - _READ_ABOVE)) : end]
-        ]
+        start = min(key_start, end - _READ_ABOVE)
+        return [lines[each][-_MAX_LINE:] for each in reversed(reach) if each >= start]
 
 
 def _safe(text: str) -> str:

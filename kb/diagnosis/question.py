@@ -31,7 +31,7 @@ class Question:
     def unnamed_if_alone(self) -> "Question":
         """So that one log has one answer, however it was sent."""
         if len(self.files) == 1 and not self.text and not self.skipped:
-            return replace(self, files=[LogFile(self.files[0].text)])
+            return replace(self, files=[replace(self.files[0], name="")])
         return self
 
     @property

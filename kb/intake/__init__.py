@@ -8,8 +8,9 @@ from kb.intake.limits import (
     check_size,
 )
 from kb.intake.skipped import Skipped, describe_skipped
-from kb.intake.text import LogFile, read_paste
+from kb.intake.text import read_paste
 from kb.intake.uploads import Uploads, read_uploads
+from kb.logs.log_file import LogFile
 
 __all__ = [
     "MAX_FILES",

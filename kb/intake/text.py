@@ -1,24 +1,10 @@
 """Pastes as log text."""
 
-from dataclasses import dataclass
-
 from django.utils.translation import gettext as _
 
 from kb.intake.limits import LogRefusedError, check_size
+from kb.logs.log_file import LogFile
 from kb.logs.text import is_binary, without_holes
-
-
-@dataclass(frozen=True)
-class LogFile:
-    """One log; a paste has no name."""
-
-    text: str
-    name: str = ""
-
-    @classmethod
-    def of(cls, text: str, name: str = "") -> "LogFile":
-        """A lone carriage return redraws a progress bar, unless the file has no other line end."""
-        return cls(text if "\n" in text else text.replace("\r", "\n"), name)
 
 
 def read_paste(text: str) -> LogFile:

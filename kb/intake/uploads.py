@@ -11,7 +11,6 @@ from django.utils.translation import gettext as _
 
 from kb.intake.limits import MAX_FILES, LogRefusedError, LogTooLargeError, check_size
 from kb.intake.skipped import Skipped, describe_skipped
-from kb.intake.text import LogFile
 from kb.logs.files import (
     Limits,
     PassedOver,
@@ -20,6 +19,7 @@ from kb.logs.files import (
     TooManyBytesError,
     TooManyFilesError,
 )
+from kb.logs.log_file import LogFile
 from kb.logs.text import read_texts
 
 _MAX_NAME = 200

@@ -50,7 +50,7 @@ def match_log(
     `baseline` holds the logs of a good run, and `exit_status` is the job's own, where it is known.
     """
     files = [LogFile(log)] if isinstance(log, str) else log
-    logs = [Log(file.text, file.name) for file in files]
+    logs = [Log(file.text, file.name, file.kept) for file in files]
     versions = Environment.combined(
         read_environment(file.text).in_file(file.name) for file in files
     ).overridden(environment or {})

@@ -14,13 +14,12 @@ def explanation_data(diagnosis: Diagnosis) -> Data:
     quotes = [quote_data(each) for match in shown for each in match.evidence]
     quotes += [quote_data(each) | {"role": each.role} for each in reversed(answer.signature.errors)]
     by_place = {(each.get("file", ""), each["line"]): each for each in quotes}
-    names = {name for name, _line in by_place}
-    lines = {log.name: log.text.split("\n") for log in diagnosis.logs if log.name in names}
+    logs = {log.name: log for log in diagnosis.logs}
     return {
         "lines": [
             quote | {"rules": [each._asdict() for each in rules_on_line(line[:_MAX_READ])]}
             for (name, number), quote in sorted(by_place.items())
-            for line in lines[name][number - 1 : number]
+            if (line := logs[name].lines.get(number)) is not None
         ],
         "cases": [_case(each, each.confidence) for each in shown]
         + [_case(each, "rejected") for each in answer.rejected],

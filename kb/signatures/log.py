@@ -9,6 +9,7 @@ from itertools import accumulate
 
 from propcache import cached_property
 
+from kb.logs.log_file import Kept
 from kb.signatures import formats
 from kb.signatures.clauses import Specificity
 from kb.signatures.folding import fold, shape
@@ -29,26 +30,43 @@ class Repeats:
 class Log:
     """Lines are known by their index, which counts the non-blank lines after repair."""
 
-    def __init__(self, text: str, name: str = "") -> None:
+    def __init__(self, text: str, name: str = "", kept: Kept | None = None) -> None:
         self.name = name
+        self._kept = kept
+        self._rows = array("I")  # in a reduced text, the row of each line
         self.shapes: list[bytes] = []  # the distinct lines of each batch
-        self._numbers = array("I")
+        self._numbers = array("Q")
         self._starts, self._folded_starts = array("I", [0]), array("I", [0])
         self._read: dict[int, list[Message]] = {}
         self._payloads: dict[int, list[Span]] = {}
         texts, folded = [], []
         noted: dict[bytes, Repeats] = {}
+        totals: list[tuple[bytes, int]] = []
         for numbers, lines in read_lines(text):
             if not lines:
                 continue
             texts.append("\n".join(lines))
             batch = fold(texts[-1])
-            self._note_repeats(shape(batch).split(b"\n"), noted)
+            shapes = shape(batch).split(b"\n")
+            self._note_repeats(shapes, noted)
+            if kept:
+                rows = [number - 1 for number in numbers]
+                self._rows.extend(rows)
+                totals += [
+                    (each, kept.counts[row])
+                    for each, row in zip(shapes, rows, strict=True)
+                    if row in kept.counts
+                ]
+                numbers = [kept.numbers[row] for row in rows]
+                batch = self._with_gaps_marked(batch)
             # Without its line breaks, so that a phrase is found across one.
             folded.append(batch.replace(b" \n", b"")[:-1])
             self._numbers.extend(numbers)
             _extend(self._starts, (len(line) + 1 for line in lines))
             _extend(self._folded_starts, (len(line) - 1 for line in batch.split(b"\n")))
+        for each, total in totals:
+            if each in noted:
+                noted[each].count = max(noted[each].count, total)
         self._text = "\n".join(texts)
         self.folded = b"".join([*folded, b" "])
         self._repeats = {self._first_own(noted[each]): noted[each] for each in thin_out(noted)}
@@ -67,6 +85,13 @@ class Log:
         """The line's number in the text as it was sent."""
         return self._numbers[index]
 
+    def position(self, index: int) -> int:
+        """What its index would be had no line been left out. Long distances go by this."""
+        return index + self._left_out_before(index)
+
+    def follows_gap(self, index: int) -> bool:
+        return index > 0 and self._left_out_before(index) > self._left_out_before(index - 1)
+
     def index_at(self, folded_offset: int) -> int:
         return min(bisect_right(self._folded_starts, folded_offset), len(self)) - 1
 
@@ -78,7 +103,8 @@ class Log:
         return self._repeats.get(index) or Repeats(1, [index])
 
     def follows_frame(self, index: int) -> bool:
-        return index > 0 and bool(formats.PYTHON_FRAME.search(self.line(index - 1)[-120:]))
+        is_next = index > 0 and not self.follows_gap(index)
+        return is_next and bool(formats.PYTHON_FRAME.search(self.line(index - 1)[-120:]))
 
     def messages_on(self, index: int) -> list[Message]:
         if index not in self._read:
@@ -131,6 +157,14 @@ class Log:
             for each in messages
             if each.severity <= Severity.QUIET and formats.prefix_means("nothing", each.prefix)
         ]
+
+    def _left_out_before(self, index: int) -> int:
+        return self._kept.positions[self._rows[index]] - self._rows[index] if self._kept else 0
+
+    def _with_gaps_marked(self, batch: bytes) -> bytes:
+        """No phrase may run on from one line to another that was far from it."""
+        lines = enumerate(batch.split(b"\n"), len(self))
+        return b"\n".join(b" |" + line if self.follows_gap(at) else line for at, line in lines)
 
     def _first_own(self, repeats: Repeats) -> int:
         """A prompt may quote the very line that is printed later."""

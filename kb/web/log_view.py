@@ -2,7 +2,7 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import filterfalse, groupby, islice
 
@@ -76,18 +76,17 @@ class FileView:
 
 @dataclass(frozen=True)
 class _Lines:
-    """A file's lines by their numbers. Those that an excerpt left out are None."""
+    """A file's lines by their numbers. Those that an excerpt or a reducer left out are None."""
 
     name: str
     length: int
-    numbers: Sequence[int]
+    numbers: Collection[int]
     get: Callable[[int], str | None]
 
     @classmethod
     def of(cls, diagnosis: Diagnosis, log: LogFile) -> "_Lines":
         if diagnosis.excerpt is None:
-            lines = ["", *log.text.rstrip().split("\n")]
-            return cls(log.name, len(lines) - 1, range(1, len(lines)), lines.__getitem__)
+            return cls(log.name, log.length, log.lines, log.lines.get)
         kept = diagnosis.excerpt.files[log.name]
         known = diagnosis.source.lengths.get(log.name, 0) if diagnosis.source else 0
         return cls(log.name, max(known, *kept), list(kept), kept.get)
