@@ -29,7 +29,6 @@ _UNPREPARED = {
 _WITH_CATALOGUE = {
     "bot",
     "check_cases",
-    "export_cases",
     "match",
     "mcp",
     "pack",

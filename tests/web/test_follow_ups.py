@@ -109,7 +109,8 @@ def test_a_forged_result_is_passed_over(client, paste, widget):
 
 def test_a_link_stored_with_no_snapshot_opens(client, widget):
     link = share(client, page_of(client.post("/", {"log": LOG})))
-    SharedResult.objects.update(snapshot={}, excerpt=f"start\n…\n{CAUSE}")
+    SharedResult.objects.update(snapshot={}, excerpt=f"Uid=sa;Pwd=Xy7kLm;\n…\n{CAUSE}")
+    assert "Xy7kLm" not in client.get(link).text
     assert gist(page_of(client.get(link)))[2] == [("", "3")]
 
 

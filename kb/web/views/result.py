@@ -17,6 +17,7 @@ from kb.addresses import absolute_url
 from kb.curation import record_feedback, send_to_curators
 from kb.curation.inbox import MAX_NOTE
 from kb.diagnosis.excerpt import Excerpt
+from kb.diagnosis.excerpting import without_secrets
 from kb.diagnosis.snapshot import resumed, snapshot_of
 from kb.intake import LogRefusedError
 from kb.models import Case, Feedback, SharedResult
@@ -137,7 +138,8 @@ def shared(request: HttpRequest, token: str) -> HttpResponse:
         sentence = _("This shared result has expired or was withdrawn, or its link is incomplete.")
         return render(request, "404.html", {"sentence": sentence}, status=404)
     is_own = is_owner(stored, identities(request))
-    diagnosis = resumed(Excerpt.parse(stored.excerpt), stored.snapshot)
+    # An earlier release may have missed a secret that this one knows.
+    diagnosis = resumed(without_secrets(Excerpt.parse(stored.excerpt)), stored.snapshot)
     response = render_result(
         request,
         Result(diagnosis, stored.versions, None if is_own else []),
