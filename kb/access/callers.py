@@ -28,7 +28,7 @@ class Caller:
         user = self.key.owner if self.key else self.user
         return user if isinstance(user, User) else None
 
-    def may(self, permission: str) -> bool:
+    def has_perm(self, permission: str) -> bool:
         """For permissions over cases, such as `kb.publish_case`."""
         if self.key and self.key.scope != ApiKey.Scope.WRITE:
             return False

@@ -19,8 +19,9 @@ from kb.admin.template_tags import versions
 from kb.curation.drafts import example_from
 from kb.curation.editing import may_edit
 from kb.curation.inbox import latest_change
-from kb.curation.preview import texts_of
+from kb.curation.preview import as_one_text, logs_of
 from kb.diagnosis import Question, diagnose
+from kb.diagnosis.excerpt import Excerpt
 from kb.matching import Match
 from kb.models import Case, InboxEntry
 
@@ -97,7 +98,7 @@ class InboxAdmin(admin.ModelAdmin):  # type: ignore[type-arg]
             found = admin.site.get_model_admin(Case).get_search_results(request, cases, query)[0]
             offers = [(case, None) for case in found[:_MAX_OFFERED]]
         else:
-            answer = diagnose(Question(texts_of(entry)[0] or str(entry))).answer
+            answer = diagnose(Question(files=logs_of(entry)[0])).answer
             offers = [(each.case, each) for each in answer.matches]
         return page(
             request,
@@ -156,7 +157,7 @@ def _handle(request: HttpRequest, entry_id: int) -> HttpResponse:
 
 def _draft(request: HttpRequest, entry: InboxEntry) -> HttpResponse:
     require(request, "kb.add_case")
-    record = draft_with_example(texts_of(entry)[0])
+    record = draft_with_example(as_one_text(logs_of(entry)[0]))
     examples = _examples(entry)
     environments = (each["environment"] for each in examples if each["environment"])
     seen_on = list({str(each): each for each in environments}.values())
@@ -164,7 +165,10 @@ def _draft(request: HttpRequest, entry: InboxEntry) -> HttpResponse:
 
 
 def _examples(entry: InboxEntry) -> list[dict[str, Any]]:
-    sent = {example_from(log.excerpt): log.environment for log in entry.logs.all()}
+    sent = {
+        example_from(as_one_text(Excerpt.parse(log.excerpt).logs)): log.environment
+        for log in entry.logs.all()
+    }
     found = sent or {entry.cause: entry.usual_versions}
     return [{"text": text, "environment": stated} for text, stated in found.items() if text]
 

@@ -31,7 +31,7 @@ def require(request: Request, permission: str, sentence: str = "") -> Caller:
     caller = caller_of(request._request)
     if not caller.is_known:
         raise exceptions.NotAuthenticated(key_needed_sentence())
-    if not caller.may(permission):
+    if not caller.has_perm(permission):
         sentence = sentence or _("This key or user may not change cases in this way.")
         raise exceptions.PermissionDenied(sentence)
     return caller

@@ -1,5 +1,6 @@
-"""Writes to cases, under the rules that hold in the admin."""
+"""Requests that write cases. The rules are those of kb.curation.editing."""
 
+import copy
 from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any
@@ -15,11 +16,10 @@ from kb.api.authentication import require
 from kb.api.bodies import fields_of
 from kb.api.case_data import ADDED_FIELDS, with_original_on_top
 from kb.api.errors import Refusal
-from kb.curation.editing import PUBLISH, deletion_refusal, was_ever_shown
-from kb.matching.trial import check_publishable
+from kb.curation import editing
 from kb.models import Case, ChangeCounter
 from kb.presentation.data import Data
-from kb.records import RECORD_FIELDS, CaseRecord, apply_record, save_case, to_record
+from kb.records import RECORD_FIELDS, CaseRecord, apply_record
 
 # A PUT that omits these leaves the case where it is and as visible as it is.
 _KEPT = ("slug", "state")
@@ -27,35 +27,30 @@ _KEPT = ("slug", "state")
 
 def create_case(request: Request) -> Case:
     caller = require(request, "kb.add_case")
-    case = Case(state=Case.State.PUBLISHED if caller.may(PUBLISH) else Case.State.DRAFT)
+    case = Case(
+        state=Case.State.PUBLISHED if caller.has_perm(editing.PUBLISH) else Case.State.DRAFT
+    )
     fields = with_original_on_top(
         _checked(request), fields_of(request).get("original_language"), case
     )
-    _store(request, caller, apply_record(case, fields))
-    return case
+    return _store(caller, case, fields)
 
 
 def change_case(request: Request, slug: str, *, replace: bool) -> Case:
     caller = require(request, "kb.change_case")
     checked = _checked(request)
     with _locked(request, slug) as case:
-        before = to_record(case)
+        editing.check_editable(caller, case)
         fields = with_original_on_top(checked, fields_of(request).get("original_language"), case)
         if replace:
             fields = _blanks(fields) | fields
-        if to_record(apply_record(case, fields)) != before:
-            _store(request, caller, case)
-    return case
+        return _store(caller, case, fields)
 
 
 def delete_case(request: Request, slug: str) -> None:
     caller = require(request, "kb.delete_case")
     with _locked(request, slug) as case:
-        if was_ever_shown(case):
-            require(request, PUBLISH, deletion_refusal())
-        case._history_user = caller.account  # type: ignore[attr-defined]
-        case._change_reason = _reason(caller)  # type: ignore[attr-defined]
-        case.delete()
+        editing.delete_case(case, editor=caller, author=caller.account, reason=_reason(caller))
 
 
 def entity_tag(case: Case) -> str:
@@ -89,7 +84,6 @@ def _locked(request: Request, slug: str) -> Iterator[Case]:
         if case.slug != slug:
             # After a merge, the old address would change or delete quite another case.
             raise NotFound(_("That case is now %s. Write to its new address.") % case.slug)
-        _require_curator(request, case)
         stale = _("The case has changed since you read it, and is at revision %s. Read it again.")
         tags = {
             each.removeprefix("W/") for each in parse_etags(request.headers.get("If-Match", ""))
@@ -105,15 +99,12 @@ def no_such_case(slug: str) -> NotFound:
     return NotFound(_("There is no case %s.") % slug[:120])
 
 
-def _store(request: Request, caller: Caller, case: Case) -> None:
-    _require_curator(request, case)
-    check_publishable(case)
-    save_case(case, author=caller.account, reason=_reason(caller))
-
-
-def _require_curator(request: Request, case: Case) -> None:
-    if case.state != Case.State.DRAFT:
-        require(request, PUBLISH, _("Only a curator may write a case that is not a draft."))
+def _store(caller: Caller, case: Case, fields: Data) -> Case:
+    changed = apply_record(copy.copy(case), fields)
+    editing.store_change(
+        case, changed, editor=caller, author=caller.account, reason=_reason(caller)
+    )
+    return changed
 
 
 def _reason(caller: Caller) -> str:

@@ -4,6 +4,7 @@ from typing import Any
 
 from django.core.exceptions import (
     DisallowedHost,
+    PermissionDenied,
     RequestDataTooBig,
     TooManyFieldsSent,
     TooManyFilesSent,
@@ -34,6 +35,8 @@ def handle(error: Exception, context: dict[str, Any]) -> HttpResponse | None:
         return api_error(request, 413, "too_large", str(error))
     if isinstance(error, LogRefusedError):
         return api_error(request, 400, "bad_log", str(error))
+    if isinstance(error, PermissionDenied):
+        return api_error(request, 403, "permission_denied", str(error))
     if isinstance(error, exceptions.ValidationError):
         return _invalid(request, error)
     if isinstance(error, exceptions.APIException):

@@ -11,7 +11,7 @@ from django.db import transaction
 
 from kb.curation.background_writes import background_writes
 from kb.curation.inbox import latest_change, trim_inbox
-from kb.curation.preview import texts_of
+from kb.curation.preview import as_one_text, logs_of
 from kb.curation.prompt_writes import prompt_write
 from kb.diagnosis import Question, diagnose
 from kb.matching.trial import Trial
@@ -100,7 +100,7 @@ def _is_in_doubt(entry: InboxEntry) -> bool:
 
 
 def _answer_now(entry: InboxEntry, new_cases: _NewCases) -> Case | None:
-    if not _is_in_doubt(entry) and not new_cases.could_answer(texts_of(entry)[0]):
+    if not _is_in_doubt(entry) and not new_cases.could_answer(as_one_text(logs_of(entry)[0])):
         return entry.case if entry.status == _ANSWERED else None
     cases = _sure_cases(entry)
     if entry.status == _ANSWERED:
@@ -111,8 +111,8 @@ def _answer_now(entry: InboxEntry, new_cases: _NewCases) -> Case | None:
 def _sure_cases(entry: InboxEntry) -> list[Case]:
     """What a reader would get for each of its logs, or nothing if one has no sure answer."""
     cases = []
-    for text in texts_of(entry):
-        if not text.strip() or (answer := diagnose(Question(text)).answer).verdict != "match":
+    for logs in logs_of(entry):
+        if (answer := diagnose(Question(files=logs)).answer).verdict != "match":
             return []
         cases.append(answer.matches[0].case)
     return [] if _proves_nothing(entry, cases[0]) else cases

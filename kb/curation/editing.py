@@ -1,10 +1,10 @@
-"""The one way in which a person changes a case: rights, checks and the conflict guard."""
+"""The one way in which the admin and the API change a case: rights, checks, the conflict guard."""
 
 import copy
 import re
 from collections.abc import Mapping
 from itertools import count
-from typing import Any
+from typing import Any, Protocol
 
 from django.contrib.auth.models import User
 from django.core.exceptions import PermissionDenied
@@ -18,16 +18,22 @@ from kb.records import CaseRecord, EditConflictError, apply_record, save_case, s
 PUBLISH = "kb.publish_case"
 
 
-def may_touch(user: User, case: Case) -> bool:
+class Editor(Protocol):
+    """A user, or the caller of the API, whose key may allow less than its owner's account."""
+
+    def has_perm(self, perm: str, /) -> bool: ...
+
+
+def may_touch(user: Editor, case: Case) -> bool:
     return case.state == Case.State.DRAFT or user.has_perm(PUBLISH)
 
 
-def may_edit(user: User, case: Case) -> bool:
+def may_edit(user: Editor, case: Case) -> bool:
     needed = "kb.add_case" if case._state.adding else "kb.change_case"
     return user.has_perm(needed) and may_touch(user, case)
 
 
-def may_delete(user: User, case: Case) -> bool:
+def may_delete(user: Editor, case: Case) -> bool:
     return user.has_perm(PUBLISH) or not was_ever_shown(case)
 
 
@@ -60,29 +66,49 @@ def change_case(
     Raises PermissionDenied, ValidationError, or EditConflictError if the stored case is no
     longer `case`, or not at the `revision` that the author saw.
     """
-    is_new = case._state.adding
-    if not may_edit(author, case):
-        raise PermissionDenied(_("Only a curator may change a case that is not a draft."))
-    if not is_new and revision not in (None, case.revision):
+    check_editable(author, case)
+    if not case._state.adding and revision not in (None, case.revision):
         raise EditConflictError
     fields = CaseRecord().run_validation(record)
     changed = apply_record(copy.copy(case), fields)
-    if not may_touch(author, changed):
-        raise PermissionDenied(_("Only a curator may publish or archive a case."))
     if not fields.get("slug", case.slug):
         changed.slug = _free_slug(changed)
-    check_publishable(changed)
-    if always or is_new or to_record(changed) != to_record(case):
-        save_case(changed, author=author, reason=reason, revision=None if is_new else case.revision)
+    store_change(case, changed, editor=author, author=author, reason=reason, always=always)
     return changed
 
 
-def delete_case(case: Case, *, author: User, reason: str = "") -> None:
+def check_editable(editor: Editor, case: Case) -> None:
+    if not may_edit(editor, case):
+        raise PermissionDenied(_("Only a curator may change a case that is not a draft."))
+
+
+def store_change(
+    case: Case,
+    changed: Case,
+    *,
+    editor: Editor,
+    author: User | None,
+    reason: str,
+    always: bool = False,
+) -> None:
+    """`editor` has the rights, and `author` is named in the history."""
+    check_editable(editor, case)
+    if not may_touch(editor, changed):
+        raise PermissionDenied(_("Only a curator may publish or archive a case."))
+    check_publishable(changed)
+    is_new = case._state.adding
+    if always or is_new or to_record(changed) != to_record(case):
+        save_case(changed, author=author, reason=reason, revision=None if is_new else case.revision)
+
+
+def delete_case(
+    case: Case, *, author: User | None, reason: str = "", editor: Editor | None = None
+) -> None:
     with transaction.atomic():
         ChangeCounter.advance()
         # Read again under the writers' lock: a draft may have been published meanwhile.
         if stored := Case.objects.filter(pk=case.pk).first():
-            if not may_delete(author, stored):
+            if not ((editor := editor or author) and may_delete(editor, stored)):
                 raise PermissionDenied(deletion_refusal())
             vars(stored).update(_history_user=author, _change_reason=reason)
             stored.delete()

@@ -6,6 +6,8 @@ from itertools import islice
 
 from django.utils.translation import gettext as _
 
+from kb.diagnosis.excerpt import Excerpt
+from kb.intake import LogFile
 from kb.logs.redaction import redact
 from kb.markup import linked_slugs
 from kb.matching import Answer, Evidence, Match, Rejection, describe_reason, match_log
@@ -113,9 +115,14 @@ def preview_case(case: Case) -> Preview:
     )
 
 
-def texts_of(entry: InboxEntry) -> list[str]:
-    """What is known of its logs: those that were sent, or else the masked cause line."""
-    return [log.excerpt for log in entry.logs.all()] or [entry.cause]
+def logs_of(entry: InboxEntry) -> list[list[LogFile]]:
+    """What is known of its logs: the files of each that was sent, or else the masked cause line."""
+    sent = [Excerpt.parse(log.excerpt).logs for log in entry.logs.all()]
+    return sent or [[LogFile(entry.cause)]]
+
+
+def as_one_text(logs: list[LogFile]) -> str:
+    return "\n\n".join(each.text for each in logs)
 
 
 def _try_example(case: Case, text: str) -> ExampleResult:
@@ -142,17 +149,18 @@ def _displaces(case: Case, text: str) -> bool:
     return result.own is not None and result.ahead is None
 
 
-def _comes_first(case: Case, text: str) -> bool:
-    result = _try_example(case, text)
-    return result.is_sure and result.ahead is None
+def _comes_first(case: Case, logs: list[LogFile]) -> bool:
+    answer = match_log(logs, trial=case)
+    return answer.verdict == "match" and answer.matches[0].case is case
 
 
 def _waiting_answered(case: Case) -> list[InboxEntry]:
     trial = Trial(case)
     answered = []
     for entry in InboxEntry.objects.waiting().prefetch_related("logs"):
-        texts = texts_of(entry)
-        if trial.is_sure_of(Log(texts[0])) and _comes_first(case, texts[0]):
+        sent = logs_of(entry)
+        is_near = trial.is_sure_of(Log(as_one_text(sent[0])))
+        if is_near and all(_comes_first(case, logs) for logs in sent):
             answered.append(entry)
             if len(answered) == MAX_LISTED:
                 break

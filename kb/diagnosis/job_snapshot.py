@@ -7,7 +7,7 @@ from kb.jobs.job import Culprit, Evidence, Job, Wait, Worker, WorkerEnding
 
 
 def job_snapshot(job: Job) -> dict[str, Any]:
-    named = [each.worker for each in (*job.workers, *job.culprits)]
+    named = [each.worker for each in job.workers] + [each.worker for each in job.culprits]
     named += [worker for each in job.waits for worker in (each.waiting, each.awaited)]
     places = {worker: place for place, worker in enumerate(dict.fromkeys(named))}
     return {

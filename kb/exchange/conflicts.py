@@ -182,5 +182,5 @@ def _named(paths: Collection[FieldPath]) -> str:
 
 def _when(version: Version) -> str:
     time = f"{timezone.localtime(version.history_date):%Y-%m-%d %H:%M}"
-    told = (time, version.history_user, version.history_change_reason)
+    told = (time, version.author_name, version.history_change_reason)
     return ", ".join(str(each) for each in told if each)

@@ -78,7 +78,7 @@ class CaseView(View):
         404,
     )
     def get(self, request: Request, slug: str) -> HttpResponseBase:
-        sees_drafts = caller_of(request._request).may(_SEE_DRAFTS)
+        sees_drafts = caller_of(request._request).has_perm(_SEE_DRAFTS)
         case = (Case.objects.all() if sees_drafts else Case.objects.readable()).named(slug)
         if case is None:
             raise editing.no_such_case(slug)
