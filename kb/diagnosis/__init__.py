@@ -1,7 +1,8 @@
 """The one door: a question (logs, a code or words) in, a Diagnosis out."""
 
+from kb.diagnosis.clarifying import Choice, Clarification
 from kb.diagnosis.diagnosis import Diagnosis
 from kb.diagnosis.door import diagnose, diagnosed
 from kb.diagnosis.question import Question
 
-__all__ = ["Diagnosis", "Question", "diagnose", "diagnosed"]
+__all__ = ["Choice", "Clarification", "Diagnosis", "Question", "diagnose", "diagnosed"]

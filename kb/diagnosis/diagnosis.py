@@ -9,11 +9,12 @@ from django.utils.translation import get_language
 from propcache import cached_property
 
 from kb.codes import ErrorCode
+from kb.diagnosis.clarifying import Clarification, clarification_of
 from kb.diagnosis.excerpt import Excerpt
 from kb.intake import LogFile, Skipped
 from kb.matching import Answer, Match
 from kb.models import Case, CaseFacet
-from kb.search import search_cases
+from kb.search import Results, search_cases
 from kb.signatures.next_steps import Step, next_steps
 from kb.versions import Environment
 from kb.versions.applicability import judge
@@ -59,7 +60,7 @@ class Diagnosis:
             having = Case.objects.published().with_facet(CaseFacet.Name.CODE, self.code.code)
             return list(having[:MAX_NEARBY])
         if self.kind == "words":
-            return [hit.case for hit in search_cases(self.words, limit=MAX_NEARBY).hits]
+            return [hit.case for hit in self._found.hits]
         if not self.is_open:
             return []
         cause = self.answer.signature.cause
@@ -67,6 +68,22 @@ class Diagnosis:
         words = cause.text if cause else self.logs[0].text[-300:]
         hits = search_cases(words, any_word=True, limit=MAX_NEARBY + len(listed)).hits
         return [hit.case for hit in hits if hit.case.pk not in listed][:MAX_NEARBY]
+
+    @property
+    def is_weak(self) -> bool:
+        """Words found cases, but even the best has only a part of what was asked."""
+        return bool(self.words) and self._found.is_weak
+
+    @cached_property
+    def clarification(self) -> Clarification | None:
+        """What to ask, where a few cases fit the words alike."""
+        if not self.words or self.is_weak:
+            return None
+        return clarification_of(self.words, self.nearby)
+
+    @cached_property
+    def _found(self) -> Results:
+        return search_cases(self.words, limit=MAX_NEARBY)
 
     @property
     def next_steps(self) -> list[Step]:

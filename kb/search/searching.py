@@ -37,6 +37,7 @@ class Results:
     hits: list[Hit]
     corrected: str  # the query as it was respelt, or ""
     fitting: int = 0  # how many of the total, the first ones, fit the filters' versions and chip
+    is_weak: bool = False
 
 
 @dataclass(frozen=True)
@@ -46,6 +47,7 @@ class _Found:
     terms: set[str]
     respelt: dict[str, str]
     in_first_group: int
+    is_weak: bool
 
 
 def search_cases(
@@ -81,7 +83,7 @@ def search_cases(
     hits = [highlighter.hit(cases[case_id]) for case_id in page if case_id in cases]
     corrected = _respell(query, found.respelt) if found.total else ""
     fitting = found.in_first_group if filters.fit else 0
-    return Results(found.total - len(page) + len(hits), hits, corrected, fitting)
+    return Results(found.total - len(page) + len(hits), hits, corrected, fitting, found.is_weak)
 
 
 def _find(
@@ -103,6 +105,7 @@ def _find(
     meaning = interpret(tokens, Lexicon(list(groups[0]), size), any_word=any_word)
     totals = [0]
     best: list[tuple[float, int]] = []
+    has_every_word = False
     for plan in meaning.plans:
         totals, best = [], []
         for sources in groups:
@@ -110,6 +113,7 @@ def _find(
             rankings = [source.rank(plan, scope, room) for source, scope in sources.items()]
             totals.append(sum(ranking.total for ranking in rankings))
             best += in_order(each for ranking in rankings for each in ranking.best)
+        has_every_word |= any(totals) and plan.needed >= sum(word.share for word in plan.words)
         if sum(totals) >= _ENOUGH:
             break
     # An index that lags still knows the words of a case that was withdrawn.
@@ -119,7 +123,8 @@ def _find(
         if not changed or any(_any_case_has(spelling, sources) for sources in groups)
     }
     case_ids = [case_id for _score, case_id in best]
-    return _Found(sum(totals), case_ids, meaning.terms, respelt, totals[0])
+    is_weak = any(totals) and not has_every_word
+    return _Found(sum(totals), case_ids, meaning.terms, respelt, totals[0], is_weak)
 
 
 def _sources(
