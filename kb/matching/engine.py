@@ -13,15 +13,16 @@ from kb.matching.answer import Answer, Match, Unshown
 from kb.matching.candidates import find_candidates
 from kb.matching.claim import Claim, Sighting
 from kb.matching.claiming import TRIAL_ID, as_candidate, claims_on
+from kb.matching.reading import logs_of, versions_in
 from kb.matching.reasons import Reason
 from kb.matching.roles import harmless_findings, holds_failure, in_order, marked_causes
 from kb.matching.ruling import Entry, Ruling
 from kb.matching.verdicts import WholeLog, beside_sure, decide
+from kb.matching.watching import watch_list
 from kb.models import Case
+from kb.reducing import reduced_if_large
 from kb.signatures.findings import gather_findings
-from kb.signatures.log import Log
 from kb.signatures.signature import summarise
-from kb.versions import Environment, read_environment
 from kb.versions.compatibility import compatibility_hints
 
 DEFAULT_LIMIT = 5
@@ -50,10 +51,12 @@ def match_log(
     `baseline` holds the logs of a good run, and `exit_status` is the job's own, where it is known.
     """
     files = [LogFile(log)] if isinstance(log, str) else log
-    logs = [Log(file.text, file.name, file.kept) for file in files]
-    versions = Environment.combined(
-        read_environment(file.text).in_file(file.name) for file in files
-    ).overridden(environment or {})
+    files, baseline = (
+        reduced_if_large(each, lambda: watch_list(trial)) for each in (files, baseline)
+    )
+    partial = partial or any(file.kept and file.kept.is_partial for file in files)
+    logs = logs_of(files)
+    versions = versions_in(files).overridden(environment or {})
     candidates = find_candidates(logs)
     if trial is not None:
         candidates = [each for each in candidates if each.case_id != trial.pk]
@@ -69,7 +72,7 @@ def match_log(
     analysis = analyse(
         logs,
         [each for each in findings if each not in excused],
-        baseline=[Log(file.text, file.name) for file in baseline],
+        baseline=logs_of(baseline),
         exit_status=exit_status,
     )
     cause = analysis.cause

@@ -39,7 +39,7 @@ def read_lines(text: str) -> Iterator[tuple[list[int], list[str]]]:
     """Batches of line numbers and non-blank lines. One number may stand for several lines."""
     number = 1
     for block in _blocks(text):
-        plain = _plain(block)
+        plain = plain_text(block)
         lines = plain.split("\n")
         _join_wrapped(lines)
         is_filled = list(map(str.strip, lines))
@@ -47,7 +47,8 @@ def read_lines(text: str) -> Iterator[tuple[list[int], list[str]]]:
         pieces = list(compress(lines, is_filled))
         if "\r" in plain or max(map(len, lines)) > LONG_LINE:
             divided = [
-                _parts(each) if len(each) > LONG_LINE or "\r" in each else [each] for each in pieces
+                parts_of_line(each) if len(each) > LONG_LINE or "\r" in each else [each]
+                for each in pieces
             ]
             numbers = list(chain.from_iterable(map(repeat, numbers, map(len, divided))))
             pieces = list(chain.from_iterable(divided))
@@ -66,7 +67,7 @@ def _blocks(text: str) -> Iterator[str]:
     yield text[start:]
 
 
-def _plain(block: str) -> str:
+def plain_text(block: str) -> str:
     """A lone carriage return, or an escaped break, divides a line but does not end it."""
     block = strip_terminal_codes(normalize("NFC", block)).replace("\r\n", "\n")
     for space in "\xa0\u3000":  # from web pages and Chinese input methods
@@ -137,7 +138,7 @@ def _continues(start: str, line: str) -> bool:
     return bool(line) and line[:6] != start[:6] and not is_indented and not new_record().match(line)
 
 
-def _parts(line: str) -> list[str]:
+def parts_of_line(line: str) -> list[str]:
     return [
         window
         for part in line.split("\r")

@@ -89,6 +89,10 @@ class Log:
         """What its index would be had no line been left out. Long distances go by this."""
         return index + self._left_out_before(index)
 
+    def row(self, index: int) -> int:
+        """In a reduced text, counted from 0."""
+        return self._rows[index]
+
     def follows_gap(self, index: int) -> bool:
         return index > 0 and self._left_out_before(index) > self._left_out_before(index - 1)
 

@@ -1,0 +1,112 @@
+"""Reduces one log.
+
+A row's form is its text without digits. Most rows of a large log are of a few forms, which are told
+apart at memory speed; only the first row of each, and the rows of telling forms, are read.
+"""
+
+from collections.abc import Iterable
+from dataclasses import replace
+from itertools import chain, filterfalse, islice
+
+from kb.reducing.errors import ErrorLines
+from kb.reducing.keeping import Need, Selection, Stretch
+from kb.reducing.phrases import PhraseLines, WatchList
+from kb.reducing.remarks import RemarkLines, VersionLines
+from kb.reducing.rows import MARGIN, Batch, batches
+from kb.reducing.sample import DIGITS, Sample
+from kb.reducing.speakers import SpeakerLines
+from kb.reducing.thresholds import MAX_FORMS, MAX_FORMS_BYTES, MAX_RECURRING
+
+_HEAD = ((Need.SPARE, 0, 100), (Need.NEAR, 0, 10))
+_TAIL = ((Need.SPARE, MARGIN, 0), (Need.AROUND, 60, 0), (Need.NEAR, 20, 0), (Need.ENDING, 4, 0))
+_FIRST_OF_FORM = ((Need.SPARE, 1, 1),)
+_LAST_OF_FORM = ((Need.SPARE, 0, 0),)
+_FORM_COST = 100  # bytes that Python needs beside each
+
+
+def reduce_file(name: str, blocks: Iterable[str], watch: WatchList) -> Selection:
+    reducer, has_breaks = _Reducer(watch), False
+
+    def noticing(block: str) -> str:
+        nonlocal has_breaks
+        has_breaks = has_breaks or "\n" in block
+        has_returns.add("\r" in block)
+        return block
+
+    has_returns: set[bool] = set()
+    for batch in batches(map(noticing, blocks)):
+        reducer.read(batch)
+    selection = reducer.selection(name)
+    if not has_breaks and any(has_returns):  # as `LogFile.of` has it, they are then the line ends
+        numbers = [each + 1 for each in selection.positions]
+        return replace(selection, numbers=numbers, length=max(numbers, default=1))
+    return selection
+
+
+class _Reducer:
+    def __init__(self, watch: WatchList) -> None:
+        self._phrases, self._errors = PhraseLines(watch), ErrorLines()
+        self._speakers, self._versions, self._remarks = (
+            SpeakerLines(),
+            VersionLines(),
+            RemarkLines(),
+        )
+        self._known: set[bytes] = set()
+        self._known_bytes = 0
+        self._firsts: list[Stretch] = []
+        self._lasts: dict[bytes, Stretch] = {}
+        self._ends: dict[str, Stretch] = {}
+
+    def read(self, batch: Batch) -> None:
+        if not batch.own:
+            return
+        if self._known_bytes > MAX_FORMS_BYTES:
+            self._known, self._known_bytes = set(), 0
+            for each in (self._phrases, self._errors, self._speakers):
+                each.forget_forms()
+        data = b"\n".join(batch.rows)
+        forms = data.translate(None, DIGITS).split(b"\n")
+        new = Sample(batch, self._new_rows(batch, forms), reach=2)
+        self._phrases.read(batch, data, forms, new)
+        self._versions.read(batch, forms, new)
+        speakers = self._speakers.read(batch, data, forms, new)
+        self._errors.read(batch, data, forms, new, speakers)
+        self._remarks.read(batch, forms, new, speakers)
+        self._note_ends(batch)
+
+    def selection(self, name: str) -> Selection:
+        keepers = self._phrases, self._errors, self._speakers, self._versions, self._remarks
+        stretches = [
+            *chain.from_iterable(each.stretches() for each in keepers),
+            *self._firsts,
+            *self._lasts.values(),
+            *self._ends.values(),
+        ]
+        length = max((each.numbers[-1] for each in stretches), default=1)
+        return Selection.of(name, length, stretches, self._errors.counts())
+
+    def _new_rows(self, batch: Batch, forms: list[bytes]) -> list[int]:
+        """The first of each form that the log has not had."""
+        own = forms[batch.own.start : batch.own.stop]
+        last = dict(zip(own, batch.own, strict=True))
+        new = list(filterfalse(self._known.__contains__, last))
+        if len(new) < len(last) < len(own) or len(last) <= MAX_RECURRING:
+            for form, index in islice(last.items(), MAX_RECURRING):
+                if form in self._lasts or len(self._lasts) < MAX_RECURRING:
+                    self._lasts[form] = Stretch.around(batch, index, _LAST_OF_FORM)
+        if len(new) <= 8:
+            indexes = [own.index(form) + batch.own.start for form in new]
+        else:
+            first = dict(zip(reversed(own), reversed(batch.own), strict=True))
+            indexes = list(map(first.__getitem__, new))
+        self._known.update(new)
+        self._known_bytes += sum(map(len, new)) + _FORM_COST * len(new)
+        for index in indexes[: MAX_FORMS - len(self._firsts)]:
+            self._firsts.append(Stretch.around(batch, index, _FIRST_OF_FORM))
+        return indexes
+
+    def _note_ends(self, batch: Batch) -> None:
+        filled = (index for index in reversed(batch.own) if batch.rows[index].strip())
+        if (last := next(filled, None)) is not None:
+            self._ends.setdefault("head", Stretch.around(batch, batch.own.start, _HEAD))
+            self._ends["tail"] = Stretch.around(batch, last, _TAIL)

@@ -1,0 +1,113 @@
+"""Keeps the lines that state a version, and those that the rules for jobs may read."""
+
+from collections import defaultdict, deque
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+from itertools import compress
+
+from kb.reducing.cues import job_cues
+from kb.reducing.keeping import Need, Stretch
+from kb.reducing.rows import Batch
+from kb.reducing.sample import Sample
+from kb.reducing.thresholds import (
+    MAX_REMARK_FORMS,
+    MAX_REMARKS,
+    MAX_RESTATEMENTS,
+    MAX_STATEMENTS,
+    REMARK_ENDS,
+)
+from kb.versions import read_environment
+
+_STATEMENT = ((Need.AROUND, 12, 4), (Need.ERROR, 3, 3))
+_AT_AN_END = ((Need.AROUND, 4, 4), (Need.NEAR, 0, 0))
+_BETWEEN = ((Need.AROUND, 0, 0),)
+
+
+class VersionLines:
+    def __init__(self) -> None:
+        self._kept: dict[tuple[str, str, int], Stretch] = {}
+        self._stated: dict[bytes, list[bytes]] = {}  # by form: its versions, and rows that had none
+
+    def stretches(self) -> Iterable[Stretch]:
+        return self._kept.values()
+
+    def read(self, batch: Batch, forms: Sequence[bytes], new: Sample) -> None:
+        self._read(batch, forms, new)
+        open_forms = {form for form, known in self._stated.items() if len(known) < MAX_RESTATEMENTS}
+        others = []
+        if not open_forms.isdisjoint(forms):
+            for index in compress(range(len(forms)), map(open_forms.__contains__, forms)):
+                known, row = self._stated[forms[index]], batch.rows[index]
+                if len(known) < MAX_RESTATEMENTS and not any(map(row.__contains__, known)):
+                    known.append(row)
+                    others.append(index)
+        self._read(batch, forms, Sample(batch, others, reach=2))
+
+    def _read(self, batch: Batch, forms: Sequence[bytes], sample: Sample) -> None:
+        for each in read_environment(sample.text).statements if sample.indexes else ():
+            index, key = (
+                sample.indexes[each.line - 1],
+                (each.component, each.version, each.strength),
+            )
+            if key not in self._kept and len(self._kept) < MAX_STATEMENTS:
+                self._kept[key] = Stretch.around(batch, index, _STATEMENT)
+                self._stated.setdefault(forms[index], []).append(each.version.encode())
+
+
+@dataclass
+class _Remark:
+    count: int = 0
+    first: list[Stretch] = field(default_factory=list)
+    last: deque[Stretch] = field(default_factory=lambda: deque(maxlen=REMARK_ENDS))
+    between: list[Stretch] = field(default_factory=list)
+    by_speaker: dict[bytes, Stretch] = field(default_factory=dict)
+
+
+class RemarkLines:
+    """All the rows of a form with a cue; of a form that floods the log, the first and the last."""
+
+    def __init__(self) -> None:
+        self._remarks: dict[bytes, _Remark] = {}
+        self._held = 0
+
+    def stretches(self) -> Iterator[Stretch]:
+        for remark in self._remarks.values():
+            yield from (*remark.first, *remark.between, *remark.last, *remark.by_speaker.values())
+
+    def read(
+        self, batch: Batch, forms: Sequence[bytes], new: Sample, speakers: Mapping[int, bytes]
+    ) -> None:
+        for _cue, index in new.hits(job_cues(), new.plain.encode()):
+            self._remarks.setdefault(forms[index], _Remark())
+        if self._remarks.keys().isdisjoint(forms):
+            return
+        places = defaultdict(list)
+        own = forms[batch.own.start : batch.own.stop]
+        for index in compress(batch.own, map(self._remarks.__contains__, own)):
+            places[forms[index]].append(index)
+        for form in _ends_of(list(places)):
+            self._note(self._remarks[form], batch, places[form], speakers)
+        self._remarks = {form: self._remarks[form] for form in _ends_of(list(self._remarks))}
+
+    def _note(
+        self, remark: _Remark, batch: Batch, indexes: list[int], speakers: Mapping[int, bytes]
+    ) -> None:
+        remark.count += len(indexes)
+        room = REMARK_ENDS - len(remark.first)
+        remark.first += [Stretch.around(batch, each, _AT_AN_END) for each in indexes[:room]]
+        rest = indexes[room:]
+        remark.last += [Stretch.around(batch, each, _AT_AN_END) for each in rest[-REMARK_ENDS:]]
+        if remark.count > MAX_REMARKS or self._held > 16 * MAX_REMARKS:
+            remark.between.clear()
+        else:
+            remark.between += [Stretch.around(batch, each, _BETWEEN) for each in rest]
+            self._held += len(rest)
+        for speaker, index in {speakers[at]: at for at in rest if at in speakers}.items():
+            if speaker in remark.by_speaker or self._held <= 32 * MAX_REMARKS:
+                self._held += speaker not in remark.by_speaker
+                remark.by_speaker[speaker] = Stretch.around(batch, index, _AT_AN_END[-1:])
+
+
+def _ends_of(forms: list[bytes]) -> list[bytes]:
+    half = MAX_REMARK_FORMS // 2
+    return forms if len(forms) <= MAX_REMARK_FORMS else forms[:half] + forms[-half:]

@@ -1,0 +1,76 @@
+"""Keeps each rank's first and last lines in a log that several write."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from itertools import compress
+
+from kb.reducing.cues import speaker_patterns
+from kb.reducing.keeping import Need, Stretch
+from kb.reducing.rows import Batch
+from kb.reducing.sample import Sample
+from kb.reducing.thresholds import MAX_SPEAKERS, SPEAKER_ROWS
+
+_REACH = ((Need.AROUND, 1, 1), (Need.ERROR, 0, 0))
+
+
+class SpeakerLines:
+    """A speaker is known by the words that name it, such as `[rank3`."""
+
+    def __init__(self) -> None:
+        self._forms: defaultdict[re.Pattern[bytes], set[bytes]] = defaultdict(set)
+        self._first: dict[bytes, Stretch] = {}
+        self._last: dict[bytes, list[Stretch]] = {}
+
+    def stretches(self) -> Iterator[Stretch]:
+        yield from self._first.values()
+        for each in self._last.values():
+            yield from each
+
+    def forget_forms(self) -> None:
+        self._forms.clear()
+
+    def read(
+        self, batch: Batch, data: bytes, forms: Sequence[bytes], new: Sample
+    ) -> dict[int, bytes]:
+        """Who printed each row, where the log has had more than one speaker."""
+        rows = list(map(batch.rows.__getitem__, new.indexes))
+        text = b"\n".join(rows)
+        for pattern in speaker_patterns():
+            if pattern.search(text):
+                named = compress(new.indexes, map(pattern.search, rows))
+                self._forms[pattern].update(map(forms.__getitem__, named))
+        speakers: dict[int, bytes] = {}
+        for pattern, its_forms in self._forms.items():
+            indexes = list(compress(range(len(forms)), map(its_forms.__contains__, forms)))
+            by_speaker = _by_speaker(pattern, batch, data, indexes) if indexes else {}
+            for speaker, rows_of in by_speaker.items():
+                self._note(batch, speaker, rows_of)
+                if len(by_speaker) > 1 or len(self._first) > len(self._forms):
+                    speakers.update({each: speakers.get(each, b"") + speaker for each in rows_of})
+        return speakers
+
+    def _note(self, batch: Batch, speaker: bytes, indexes: list[int]) -> None:
+        if speaker not in self._first:
+            if len(self._first) >= MAX_SPEAKERS:
+                return
+            self._first[speaker] = Stretch.around(batch, indexes[0], _REACH)
+        last = {each.centre: each for each in self._last.get(speaker, ())}
+        for index in indexes[-SPEAKER_ROWS:]:
+            last[batch.base + index] = Stretch.around(batch, index, _REACH)
+        self._last[speaker] = [last[each] for each in sorted(last)[-SPEAKER_ROWS:]]
+
+
+def _by_speaker(
+    pattern: re.Pattern[bytes], batch: Batch, data: bytes, indexes: list[int]
+) -> dict[bytes, list[int]]:
+    rows = list(map(batch.rows.__getitem__, indexes))
+    # Most files have one writer, and counting its name is quicker than reading each row's.
+    first = pattern.search(rows[0])
+    if first and data.count(rows[0][first.start() : first.end() + 1]) == len(rows):
+        return {first[0]: indexes}
+    by_speaker = defaultdict(list)
+    for index, found in zip(indexes, map(pattern.search, rows), strict=True):
+        if found:
+            by_speaker[found[0]].append(index)
+    return by_speaker

@@ -1,0 +1,25 @@
+"""The numbers that bound a reduced log. Check a change with benchmarks/reducing.py."""
+
+# A job, in bytes
+WHOLE = 2**22  # up to which nothing is left out
+ROOM = 24 * 2**20  # for what is kept of a larger one
+SPARE_ROOM = 2**19  # of that, for lines that nothing is known to need
+
+# Rows
+BLOCK = 2**20  # characters worked on at a time
+LONG_ROW = 2**14  # a longer line is kept or left out in parts
+MAX_FORMS_BYTES = 2**23  # of a file's remembered forms; past it they are learnt anew
+MAX_STRETCH_BYTES = 2**14  # of one row's surroundings, beyond the nearest
+
+# What is kept of a file, in rows
+MAX_FORMS = 1000  # the first of each distinct form
+MAX_RECURRING = 200  # the last of each form that recurs
+FULL_REPEATS = 4  # of an error, with all their surroundings: a job is restarted a few times
+MAX_REMARKS = 4200  # of one form with a job's cue: a table has a row for each rank
+REMARK_ENDS = 16  # at each end, of a form that has more
+MAX_REMARK_FORMS = 2000
+MAX_SPEAKERS = 2**13
+SPEAKER_ROWS = 3  # the last of each rank
+MAX_SPOKEN = 2**16  # the first and last time that each rank printed each error
+MAX_STATEMENTS = 200  # of versions
+MAX_RESTATEMENTS = 64  # rows of one form that are read for another version
