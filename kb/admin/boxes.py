@@ -46,6 +46,12 @@ _WORDS = {
 SINGLE = _WORDS | {
     "state": Box(_("state"), forms.Select(choices=Case.State.choices)),
     "kind": Box(_("kind"), forms.Select(choices=Case.Kind.choices)),
+    "symptom_only": Box(
+        _("only a symptom"),
+        forms.Select(choices=[("", _("No")), ("true", _("Yes"))]),
+        _("Such as a timeout or a lost peer. It never leads when the job shows another cause."),
+        notation.FLAG,
+    ),
     "component": Box(_("component"), forms.TextInput({"list": "components"})),
     "resolution_status": Box(_("fix status"), forms.Select(choices=Case.ResolutionStatus.choices)),
     "signature-all": Box(_("The log has all of these"), _code(2), notation=notation.LINES),

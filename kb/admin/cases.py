@@ -79,6 +79,7 @@ class CaseAdmin(ExchangeAdminMixin):
         "state",
         AttentionFilter,
         "kind",
+        "symptom_only",
         "resolution_status",
         ("component", ComponentFilter),
         "pack",

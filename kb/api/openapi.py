@@ -88,6 +88,7 @@ ANSWER = {
             "pack": "ascend",
             "language": "en",
             "kind": "failure",
+            "symptom_only": False,
             "resolution_status": "suggested",
             "confidence": "sure",
             "score": 0.93,

@@ -57,6 +57,7 @@ class CaseSummary(Shape):
     url = CharField()
     language = CharField(help_text="That of the title.")
     kind = ChoiceField(Case.Kind.values)
+    symptom_only = BooleanField(help_text="It describes what another failure leads to.")
     pack = CharField(allow_null=True, help_text="Null for a case made here.")
     resolution_status = ChoiceField(Case.ResolutionStatus.values)
 

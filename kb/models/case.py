@@ -73,6 +73,8 @@ class Case(models.Model):
     title = models.CharField(_("title"), max_length=300)
     language = models.CharField(_("language"), max_length=20, default="en")
     kind = models.CharField(_("kind"), max_length=20, choices=Kind, default=Kind.FAILURE)
+    # A timeout or a lost peer: it yields to any cause that the job shows.
+    symptom_only = models.BooleanField(_("only a symptom"), default=False)
     state = models.CharField(
         _("state"), max_length=20, choices=State, default=State.PUBLISHED, db_index=True
     )

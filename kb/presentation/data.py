@@ -71,6 +71,7 @@ def case_summary(case: Case, request: HttpRequest | None) -> Data:
         "url": absolute_url(_path("web:case", case.slug, settings.FORCE_SCRIPT_NAME), request),
         "language": text.language,
         "kind": case.kind,
+        "symptom_only": case.symptom_only,
         "pack": case.pack,
         "resolution_status": case.resolution_status,
     }

@@ -93,6 +93,15 @@ class Choice(serializers.ChoiceField):
         return str(value)
 
 
+class Flag(serializers.BooleanField):
+    """Yes or no, also as a file or a spreadsheet spells it."""
+
+    def to_internal_value(self, data: Any) -> bool:
+        if isinstance(data, str):
+            data = {"是": True, "否": False, "": False}.get(data.strip(), data.strip())
+        return super().to_internal_value(data)
+
+
 class Several(serializers.ListField):
     """A list, where one value alone stands for a list of one."""
 

@@ -101,6 +101,7 @@ def _read_sources(text: str) -> list[dict[str, str]]:
 
 
 TEXT = Notation(str, str)
+FLAG = Notation(lambda is_set: "true" if is_set else "", str)
 LINES = Notation("\n".join, _parts)
 ITEMS = Notation(", ".join, lambda text: _parts(text, _ITEM_BREAK))
 ENVIRONMENT = Notation(_write_environment, _read_environment)

@@ -10,7 +10,7 @@ from django.utils.translation import gettext_lazy
 from rest_framework import serializers
 
 from kb.models.case import TRANSLATED_FIELDS, Case
-from kb.records.fields import Choice, Line, Phrase, Prose, Several, Text, Versions
+from kb.records.fields import Choice, Flag, Line, Phrase, Prose, Several, Text, Versions
 from kb.versions.components import canonical_component
 from kb.versions.ranges import check_range, check_version
 
@@ -91,6 +91,7 @@ class CaseRecord(_Strict):
     title = Line(max_length=300, required=False)
     language = Line(max_length=20, required=False)
     kind = Choice(Case.Kind.values, required=False)
+    symptom_only = Flag(required=False)
     state = Choice(Case.State.values, required=False)
     component = Line(max_length=60, required=False, allow_blank=True)
     symptom = Prose()

@@ -13,6 +13,7 @@ FULL = {
     "title": "The gearbox table is cut short",
     "language": "en",
     "kind": "failure",
+    "symptom_only": True,
     "state": "published",
     "component": "cann",
     "symptom": "- It stops\n- at once",
