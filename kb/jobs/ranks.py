@@ -1,9 +1,15 @@
 """Who is to blame for a job's failure."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
-from kb.jobs.job import Culprit, Wait, WorkerEnding
+from kb.jobs.attempts import last_attempts
+from kb.jobs.culprits import Inquiry, Verdict
+from kb.jobs.fates import FAULTY, VICTIMS, decide_fates
+from kb.jobs.identity import Process, take_roster
+from kb.jobs.job import Culprit, Evidence, Wait, WorkerEnding
+from kb.jobs.remarks import Line
+from kb.jobs.sources import read_sources
 from kb.signatures.log import Log
 
 
@@ -12,12 +18,59 @@ class Blamed:
     culprits: tuple[Culprit, ...] = ()
     waits: tuple[Wait, ...] = ()
     workers: tuple[WorkerEnding, ...] = ()
-    cause: tuple[Log, int] | None = None
-    has_failed: bool = False
+    cause: tuple[Log, int] | None = None  # the first culprit's own error, or its launcher's word
+    has_failed: bool = False  # some worker of the last attempt surely ended badly
+    victims_lines: frozenset[tuple[Log, int]] = frozenset()
 
     def is_victim(self, log: Log, index: int) -> bool:
-        return False
+        return (log, index) in self.victims_lines
 
 
 def find_culprits(logs: Sequence[Log]) -> Blamed:
-    return Blamed()
+    roster = take_roster(last_attempts(read_sources(logs)))
+    if not roster.workers:
+        return Blamed()
+    decide_fates(roster)
+    inquiry = Inquiry(roster)
+    verdicts = inquiry.verdicts()
+    blamed = {each.process for each in verdicts}
+    everyone = {*roster.workers, *inquiry.missing, *blamed}
+    has_trouble = any(each.state not in ("silent", "completed") for each in roster.workers)
+    first = verdicts[0].process if verdicts else None
+    return Blamed(
+        culprits=tuple(Culprit(v.process.worker, v.reason, _quotes(v.proof)) for v in verdicts),
+        waits=_waits(inquiry, roster.workers, verdicts),
+        workers=tuple(_ending(p, has_trouble) for p in sorted(everyone, key=lambda p: p.order)),
+        cause=first.last_word if first and first.state in FAULTY else None,
+        has_failed=any(each.is_certain or each.state in VICTIMS for each in roster.workers),
+        victims_lines=frozenset(
+            (source.log, index)
+            for process in roster.workers
+            if process.state in (*VICTIMS, "terminated") and process not in blamed
+            for source, indexes in process.lines.items()
+            for index in indexes
+            if index in source.errors
+        ),
+    )
+
+
+def _waits(
+    inquiry: Inquiry, workers: Sequence[Process], verdicts: Sequence[Verdict]
+) -> tuple[Wait, ...]:
+    """Those that the logs state. One that timed out on no named peer waited for the culprit."""
+    waits = []
+    for process in workers:
+        peers = sorted(inquiry.waits.get(process, ()), key=lambda each: each.order)
+        if not peers and process.state == "timed_out" and len(verdicts) == 1:
+            peers = [verdicts[0].process]
+        waits += [Wait(process.worker, peer.worker) for peer in peers if peer is not process]
+    return tuple(waits)
+
+
+def _ending(process: Process, has_trouble: bool) -> WorkerEnding:
+    state = "unknown" if process.state == "silent" and not has_trouble else process.state
+    return WorkerEnding(process.worker, state, _quotes([process.last_progress, process.last_word]))
+
+
+def _quotes(lines: Iterable[Line | None]) -> tuple[Evidence, ...]:
+    return tuple(each.evidence for each in dict.fromkeys(lines) if each)

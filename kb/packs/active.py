@@ -11,7 +11,10 @@ from kb.packs.pack import MANIFEST, FolderFiles, Pack
 Built = TypeVar("Built")
 
 # Rules that are applied to each answer anew, so that nothing stored rests on them.
-_NEVER_STORED = frozenset({"rules/compatibility.yaml", "rules/next_steps.yaml"})
+_NEVER_STORED = frozenset(
+    f"rules/{kind}.yaml"
+    for kind in ("compatibility", "next_steps", "remarks", "worker_labels", "worker_paths")
+)
 
 _active: tuple[Pack, ...] | None = None
 

@@ -1,0 +1,288 @@
+"""Decides who is to blame. Each kind of proof is tried in turn, the firmest first."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+
+from kb.jobs import differences
+from kb.jobs.clocks import moment_in, on_one_scale
+from kb.jobs.fates import FAULTY, VICTIMS, ended_at
+from kb.jobs.identity import Process, Roster
+from kb.jobs.job import Blame
+from kb.jobs.rank_thresholds import MIN_MAJORITY, MIN_WITNESSES
+from kb.jobs.remarks import REPORTS, SUFFERING, Line, Remark
+from kb.jobs.waits import Directory, Graph, graph_of, last_in_line
+
+
+@dataclass(frozen=True)
+class Verdict:
+    process: Process
+    reason: Blame
+    proof: Sequence[Line]
+
+
+# None leaves it to the next kind of proof; an empty list says that nobody is to blame.
+Ruling = list[Verdict] | None
+
+
+class Inquiry:
+    def __init__(self, roster: Roster) -> None:
+        self._roster, self._workers = roster, roster.workers
+        self._directory = directory = Directory(roster)
+        self._victims = [each for each in self._workers if each.state in VICTIMS]
+        self.waits: Graph = graph_of(self._victims, directory, "timed_out", "disconnected")
+        self._links = graph_of(self._workers, directory, "link_failed", "mismatch")
+        self._accused = graph_of([*self._workers, *roster.unowned.values()], directory, "accuses")
+        for process in self._victims:
+            if roll := process.saying("joined"):
+                absent = dict.fromkeys(directory.absentees(process, roll), roll[0])
+                self._accused.setdefault(process, {}).update(absent)
+        self._witness: dict[Process, Remark] = {}
+        for graph in (self._links, self.waits, self._accused):
+            self._witness |= {p: r for named in graph.values() for p, r in named.items()}
+        self._ends = last_in_line(self.waits)
+        self._absent = self._ranks_with_no_log()
+
+    @property
+    def missing(self) -> list[Process]:
+        """Those that someone names, and the rest too unless most logs were left out."""
+        is_fragment = len(self._absent) > len(self._workers) or len(self._workers) < MIN_WITNESSES
+        return [
+            p for p in self._directory.missing.values() if p in self._witness or not is_fragment
+        ]
+
+    def verdicts(self) -> list[Verdict]:
+        proofs = (
+            self._own_failures,
+            self._accusations,
+            self._broken_links,
+            self._other_settings,
+            self._silent_ends,
+            self._silent_ones,
+            self._odd_ones,
+            self._accused_victim,
+            self._cycles,
+            self._other_ends,
+        )
+        rulings = (proof() for proof in proofs)
+        return _in_order(next((each for each in rulings if each is not None), []))
+
+    def _ranks_with_no_log(self) -> list[Process]:
+        ranks = {each.rank for each in self._workers}
+        if not ranks or None in ranks or not self._victims:
+            return []
+        size = max(self._directory.size or 0, *(rank + 1 for rank in ranks if rank is not None))
+        return [self._directory.with_rank(rank) for rank in range(size) if rank not in ranks]
+
+    def _own_failures(self) -> Ruling:
+        failed = [each for each in self._workers if each.state in FAULTY]
+        failed = self._before_the_timeouts(failed)
+        if not failed:
+            return None
+        alike = Counter(_manner(each) for each in failed)
+        certain = {_manner(each) for each in failed if each.is_certain}
+        failed = [each for each in failed if _manner(each) in certain] or failed
+        failed = [each for each in failed if each in self._witness and not certain] or failed
+        usual, count = max(((_manner(p), alike[_manner(p)]) for p in failed), key=lambda e: e[1])
+        if count >= MIN_MAJORITY:
+            odd = [each for each in failed if _manner(each) != usual]
+            is_minority = bool(self._victims) and 2 * len(failed) <= len(self._workers)
+            if odd and count > len(odd):
+                failed = odd
+            elif not is_minority and len(self._victims) < len(failed):
+                return []
+        if self._stranger_failed_alike(failed):
+            return []
+        return [
+            Verdict(each, "killed" if each.state == "killed" else "own_error", _last_word(each))
+            for each in failed
+        ]
+
+    def _before_the_timeouts(self, failed: list[Process]) -> list[Process]:
+        """Errors that a library logs while the job is taken down are consequences."""
+        doubtful = [each for each in failed if not each.is_certain and each not in self._witness]
+        if not doubtful or not self._victims:
+            return failed
+        words = {each: each.last_word for each in (*doubtful, *self._victims) if each.last_word}
+        times = on_one_scale({p: m for p, line in words.items() if (m := moment_in(line.text))})
+        first = min((times[each] for each in self._victims if each in times), default=None)
+        late = {each for each in doubtful if first is not None and times.get(each, first) > first}
+        return [each for each in failed if each not in late]
+
+    def _stranger_failed_alike(self, failed: Sequence[Process]) -> bool:
+        errors = {each.error for each in self._roster.strangers if each.state == "failed"}
+        return not self._victims and any(each.error in errors for each in failed)
+
+    def _accusations(self) -> Ruling:
+        accused = {p: None for named in self._accused.values() for p in named}
+        free = [each for each in accused if each.state not in VICTIMS]
+        if 2 * len(free) > len(self._workers) + len(self._absent) + 1:
+            return None
+        return list(map(self._as_absent, free)) or None
+
+    def _accused_victim(self) -> Ruling:
+        """One that gives up first also falls silent, so this is weak proof."""
+        accused = {p: None for named in self._accused.values() for p in named}
+        return list(map(self._as_absent, accused)) if len(accused) == 1 else None
+
+    def _broken_links(self) -> Ruling:
+        """Either end may be at fault, unless one end is common to several links."""
+        links = {
+            frozenset((p, peer)): r for p, its in self._links.items() for peer, r in its.items()
+        }
+        if not links:
+            return None
+        common, remark = frozenset.intersection(*links), next(iter(links.values()))
+        if remark.says == "mismatch":
+            is_clear = len(common) == 1
+            return [Verdict(each, "mismatch", [remark.line]) for each in common if is_clear]
+        if len(common) == 2 and len(self._workers) < MIN_WITNESSES:
+            return []
+        quiet = [each for each in common if each.state not in VICTIMS]
+        if len(common) == 2 and not quiet:
+            return [Verdict(each, "cycle", self._proof_against(each)) for each in common]
+        return list(map(self._as_absent, quiet or common)) or None
+
+    def _other_settings(self) -> Ruling:
+        return _ruled(differences.with_other_setting(self._workers), "mismatch")
+
+    def _silent_ends(self) -> Ruling:
+        ends = [each for each, *more in self._ends if not more]
+        quiet = [each for each in ends if each.state not in (*VICTIMS, "missing")]
+        return list(map(self._as_absent, quiet)) or None
+
+    def _silent_ones(self) -> Ruling:
+        """Whoever did not complain while the others did."""
+        others = (*self._roster.strangers, *self._roster.unowned.values())
+        if not self._victims or any(p.saying("mismatch") for p in (*self._victims, *others)):
+            return None
+        if any(each.state == "failed" and each.is_certain for each in self._roster.strangers):
+            return []
+        quiet = self._quiet_in_the_victims_groups()
+        if len(quiet) > 1:
+            return self._one_of_the_quiet(quiet)
+        if quiet:
+            has_own_log = any(source.owner for source in quiet[0].lines)
+            is_shown = has_own_log or quiet[0].state == "completed"
+            if len(self._victims) >= max(len(self._absent), 1 if is_shown else MIN_WITNESSES):
+                return [self._as_absent(quiet[0])]
+            return self._behind(quiet)
+        is_complete = self._directory.stated_size or self._has_launcher_or_own_logs()
+        if len(self._absent) == 1 and len(self._victims) >= MIN_WITNESSES and is_complete:
+            return None if self.waits else [self._as_absent(self._absent[0])]
+        return None
+
+    def _quiet_in_the_victims_groups(self) -> list[Process]:
+        quiet = [each for each in self._workers if each.state not in VICTIMS]
+        remarks = ((p, r) for p in self._victims for r in p.saying("timed_out")[:1])
+        groups = {self._directory.group_of(process, remark) for process, remark in remarks}
+        if not groups or not all(groups):
+            return quiet
+        members = {each for group in groups for each in self._directory.groups.get(group or "", ())}
+        return [each for each in quiet if each in members] if members else quiet
+
+    def _one_of_the_quiet(self, quiet: Sequence[Process]) -> Ruling:
+        """A launcher puts the rest down before most of them can complain."""
+        gone = [each for each in quiet if each.state in ("completed", "silent")]
+        gone += self._absent if self._has_summary() else []
+        put_down = [each for each in quiet if each.state == "terminated"]
+        is_lost = all(each.state == "disconnected" for each in self._victims)
+        if len(gone) == 1 and len(put_down) >= len(quiet) - 1 and put_down and is_lost:
+            return [self._as_absent(gone[0])]
+        hosts = {each.host for each in quiet}
+        is_host_gone = len(hosts - {None}) == len(hosts) == 1 and not put_down
+        if is_host_gone and hosts.isdisjoint(each.host for each in self._victims):
+            return list(map(self._as_absent, quiet))
+        return self._behind(quiet)
+
+    def _behind(self, quiet: Sequence[Process]) -> Ruling:
+        return _ruled(differences.behind_the_rest(quiet, self._workers), "stopped")
+
+    def _has_summary(self) -> bool:
+        return any(each.says == "exited" for p in self._victims for each in p.reports)
+
+    def _has_launcher_or_own_logs(self) -> bool:
+        return all(
+            any(each.says in REPORTS for each in process.reports)
+            or any(source.owner for source in process.lines)
+            for process in self._victims
+        )
+
+    def _odd_ones(self) -> Ruling:
+        return _ruled(differences.came_late(self._victims), "stopped") or _ruled(
+            differences.in_other_operation(self._victims), "mismatch"
+        )
+
+    def _cycles(self) -> Ruling:
+        cycles = [members for members in self._ends if len(members) > 1]
+        if not cycles:
+            return None
+        caught = [each for members in cycles for each in members]
+        # In a ring algorithm everyone waits for a neighbour, whatever the fault.
+        if len(caught) == len(self._victims) > 2 and all(
+            remark.stage == "operation" for each in caught for remark in self.waits[each].values()
+        ):
+            return []
+        return [Verdict(p, "cycle", [next(iter(self.waits[p].values())).line]) for p in caught]
+
+    def _other_ends(self) -> Ruling:
+        """One that timed out waiting for an unnamed peer, or has no log, may be a victim too."""
+        ends = [each for each, *_ in self._ends]
+        if len(self._victims) < MIN_WITNESSES:
+            return None
+        present = [each for each in ends if each.state != "missing"]
+        stuck = [p for p in present if p.state == "disconnected" or p.own("peer_is_self")]
+        if stuck and len(stuck) == len(present):
+            return list(map(self._as_absent, stuck))
+        if len(ends) == 1 and not present and len(self._absent) <= 1:
+            return [self._as_absent(ends[0])]
+        return None
+
+    def _as_absent(self, process: Process) -> Verdict:
+        if process.state in FAULTY:
+            reason: Blame = "killed" if process.state == "killed" else "own_error"
+        elif self._is_joining(process):
+            reason = "never_joined"
+        elif process.state == "completed" or (not process.reports and self._has_summary()):
+            is_near = process.host in {each.host for each in self._victims if each.reports} | {None}
+            reason = "left" if is_near or process.state == "completed" else "stopped"
+        else:
+            reason = "stopped"
+        return Verdict(process, reason, self._proof_against(process))
+
+    def _is_joining(self, process: Process) -> bool:
+        if witness := self._witness.get(process):
+            return witness.stage == "join"
+        stages = {
+            r.stage for each in self._victims[:MIN_WITNESSES] for r in each.saying(*SUFFERING)
+        }
+        return "join" in stages and "operation" not in stages and not process.last_progress
+
+    def _proof_against(self, process: Process) -> list[Line]:
+        if witness := self._witness.get(process):
+            return [*_last_word(process), witness.line]
+        other = next((each for each in self._victims if each is not process), None)
+        own = [process.last_progress] if process.last_progress else []
+        return [*own, *_last_word(process), *(_last_word(other) if other else ())]
+
+
+def _manner(process: Process) -> tuple[str, ...]:
+    return process.error or (process.state,)
+
+
+def _last_word(process: Process) -> list[Line]:
+    return [process.last_word] if process.last_word else []
+
+
+def _ruled(odd: differences.Odd, reason: Blame) -> Ruling:
+    return [Verdict(process, reason, proof) for process, proof in odd.items()] or None
+
+
+def _in_order(verdicts: Iterable[Verdict]) -> list[Verdict]:
+    """The earliest first, where each has a time."""
+    ordered = sorted(verdicts, key=lambda each: each.process.order)
+    moments = {each.process: moment for each in ordered if (moment := ended_at(each.process))}
+    times: dict[Process, float] = defaultdict(float)
+    if len(moments) == len(ordered):
+        times = on_one_scale(moments)
+    return sorted(ordered, key=lambda each: times[each.process])
