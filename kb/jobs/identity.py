@@ -92,7 +92,8 @@ def _number_files(sources: Sequence[Source]) -> None:
         families = defaultdict(list)
         for source in unnamed:
             if "local" not in source.facts and (source.host or not is_by_host):
-                families[_DIGITS.sub("0", source.name), is_by_host and source.host].append(source)
+                host = source.host if is_by_host else ""
+                families[_DIGITS.sub("0", source.name), host].append(source)
         for family in families.values():
             columns = zip(*(map(int, _DIGITS.findall(each.name)) for each in family), strict=True)
             varying = [column for column in columns if len(set(column)) > 1]
@@ -124,7 +125,8 @@ class _Register:
         self._scopes = _scopes(sources)
         self._tasks = {each.number("local"): each for each in sources if each.owner is not None}
         self._by_pid: dict[tuple[str, int | None], Speaker] = {}
-        offsets, numbers = defaultdict(set), defaultdict(set)
+        offsets: dict[str, set[int]] = defaultdict(set)
+        numbers: dict[str, set[int]] = defaultdict(set)
         for source in sources:
             scope = self._scopes[source]
             for rank, local, pid in self._named_in(source):

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterable, Mapping
-from os.path import commonprefix
+from itertools import takewhile
 
 from kb.jobs.remarks import named_in
 from kb.signatures.rules import compiled
@@ -33,7 +33,8 @@ def read_paths(names: Iterable[str]) -> Mapping[str, dict[str, str]]:
     # A process's ID means something only on a host, so its folder is taken for one.
     by_pid = [folders for facts, folders in read.values() if "pid" in facts]
     deciding = by_pid or [folders for _, folders in read.values() if folders]
-    shared = len(commonprefix(deciding))
+    levels = zip(*deciding, strict=False)
+    shared = len(list(takewhile(lambda names: len(set(names)) == 1, levels)))
     if len({tuple(each) for each in deciding}) == 1:
         shared -= bool(by_pid and shared)
     elif not by_pid and not _are_alike(read, shared):

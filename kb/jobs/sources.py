@@ -118,7 +118,7 @@ def _owner(source: Source) -> Speaker | None:
     is_named = bool(source.facts.keys() & {"rank", "local", "pid"})
     if len(ranks) > 1 or len(locals_) > 1 or (len(pids) > 1 and not is_named):
         return None
-    pid = source.number("pid") or (min(pids) if len(pids) == 1 else None)
+    pid = source.number("pid") or (pids.pop() if len(pids) == 1 else None)
     return Speaker(next(iter(ranks), source.number("rank")), next(iter(locals_), None), pid)
 
 

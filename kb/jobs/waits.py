@@ -52,8 +52,8 @@ class Directory:
         return next(iter(known)) if known else self.missing.setdefault(rank, Process(rank))
 
     def peers(self, speaker: Process, remark: Remark) -> Iterator[Process]:
-        ranks = remark.numbers("peer_ranks") or [remark.number("peer_rank")]
-        for rank in ranks:
+        ranks: Sequence[int | None] = remark.numbers("peer_ranks")
+        for rank in ranks or [remark.number("peer_rank")]:
             if peer := self._peer(speaker, remark, None if (rank or 0) > MAX_WORLD else rank):
                 yield peer
 
