@@ -16,7 +16,7 @@ from django.views.decorators.csrf import csrf_exempt
 from rest_framework import exceptions
 
 from kb.access.refusals import api_error
-from kb.intake import LogRefusedError, LogTooLargeError
+from kb.intake import LogRefusedError, LogTooLargeError, PicturesBusyError
 from kb.records import describe_errors
 
 _MAX_FIELDS = 20
@@ -33,6 +33,8 @@ def handle(error: Exception, context: dict[str, Any]) -> HttpResponse | None:
     request = context["request"]._request
     if isinstance(error, LogTooLargeError):
         return api_error(request, 413, "too_large", str(error))
+    if isinstance(error, PicturesBusyError):
+        return api_error(request, 503, "pictures_busy", str(error))
     if isinstance(error, LogRefusedError):
         return api_error(request, 400, "bad_log", str(error))
     if isinstance(error, PermissionDenied):

@@ -111,5 +111,6 @@ ANSWER = {
     "environment_conflicts": [],
     "hints": [],
     "skipped": [],
+    "pictures": [],
     "next_steps": [],
 }

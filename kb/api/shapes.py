@@ -141,6 +141,17 @@ class Job(Shape):
     workers = WorkerEnding(many=True, help_text="How each process ended.")
 
 
+class UnclearWord(Shape):
+    line = IntegerField()
+    text = CharField()
+
+
+class ReadPicture(Shape):
+    file = CharField(allow_blank=True)
+    text = CharField(help_text="Correct it and send it as `log` if it was misread.")
+    unclear = UnclearWord(many=True, help_text="Words with a number that was hard to read.")
+
+
 class SkippedFile(Shape):
     file = CharField()
     why = CharField(help_text="A sentence for people.")
@@ -158,6 +169,7 @@ class Answer(Shape):
     environment_conflicts = _texts(help_text="Components with statements that disagree.")
     hints = Hint(many=True)
     skipped = SkippedFile(many=True, help_text="Files that were not read, or only in part.")
+    pictures = ReadPicture(many=True, help_text="The text that was read in each picture.")
     next_steps = _texts(help_text="Markdown: what to collect when no case is sure.")
     explanation = DictField(required=False, help_text="With `explain`: `lines` and `cases`.")
 

@@ -53,6 +53,15 @@ class Diagnosis:
         """Something may have gone wrong, and no case is sure of what."""
         return self.answer.verdict != "match" and self.answer.job.outcome != "completed"
 
+    @property
+    def correctable_text(self) -> str:
+        """What was typed and what was read in pictures, to be asked again as one paste."""
+        return "\n".join(log.text for log in self.logs if log.second_reading or not log.name)
+
+    @property
+    def has_text_files(self) -> bool:
+        return any(log.name and not log.second_reading for log in self.logs)
+
     @cached_property
     def nearby(self) -> list[Case]:
         """Cases that have the code or the words, or some words of a log that has no sure case."""

@@ -7,8 +7,8 @@ from django.dispatch import Signal
 from kb.codes import explain_code
 from kb.diagnosis.diagnosis import Diagnosis
 from kb.diagnosis.question import Question
+from kb.diagnosis.rereading import match_both_readings
 from kb.diagnosis.routing import code_among, is_log
-from kb.matching import match_log
 
 # Sent with `answer`, for each log that a reader brings. Curation counts them.
 diagnosed = Signal()
@@ -20,8 +20,10 @@ def diagnose(question: Question, *, route: bool = False, count: bool = False) ->
     `count` is for a reader's own log, and not for an example or a curator's trial.
     """
     logs = question.logs
-    answer = match_log(logs, environment=question.stated, limit=question.limit)
+    answer = match_both_readings(logs, environment=question.stated, limit=question.limit)
     diagnosis = Diagnosis(answer, logs, tuple(question.skipped))
+    if any(log.second_reading for log in logs):
+        diagnosis = diagnosis.with_versions(answer.environment)
     if route and not question.files and not question.skipped:
         diagnosis = _routed(question.text.strip(), diagnosis)
     if count and diagnosis.kind == "log":

@@ -4,6 +4,7 @@ from kb.intake.limits import (
     MAX_FILES,
     LogRefusedError,
     LogTooLargeError,
+    PicturesBusyError,
     announced_size,
     check_size,
 )
@@ -17,6 +18,7 @@ __all__ = [
     "LogFile",
     "LogRefusedError",
     "LogTooLargeError",
+    "PicturesBusyError",
     "Skipped",
     "Uploads",
     "announced_size",

@@ -11,6 +11,10 @@ class LogRefusedError(Exception):
     """Its message is a sentence for the user, in their language."""
 
 
+class PicturesBusyError(LogRefusedError):
+    """The same question may be answered a little later."""
+
+
 class LogTooLargeError(LogRefusedError):
     def __init__(self) -> None:
         limit = settings.FAULTBOOK_MAX_LOG_BYTES

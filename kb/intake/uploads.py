@@ -3,13 +3,20 @@
 import re
 from collections import Counter
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import takewhile
 
 from django.conf import settings
 from django.utils.translation import gettext as _
 
-from kb.intake.limits import MAX_FILES, LogRefusedError, LogTooLargeError, check_size
+from kb.intake.limits import (
+    MAX_FILES,
+    LogRefusedError,
+    LogTooLargeError,
+    PicturesBusyError,
+    check_size,
+)
+from kb.intake.pictures import with_pictures_read
 from kb.intake.skipped import Skipped, describe_skipped
 from kb.logs.files import (
     Limits,
@@ -39,7 +46,7 @@ class Uploads:
 def read_uploads(uploads: Iterable[Source]) -> Uploads:
     """The logs in these (name, stream) pairs or paths. With no log at all, it refuses."""
     try:
-        read = list(_read(uploads))
+        read = list(_read(list(uploads)))
     except TooManyBytesError:
         raise LogTooLargeError from None
     except TooManyFilesError:
@@ -60,17 +67,18 @@ def read_uploads(uploads: Iterable[Source]) -> Uploads:
             times[plain] += 1
             name = f"{plain} ({times[plain]})"
         times[name] += 1
-        logs.append(LogFile.of(each[1], name))
+        logs.append(replace(each[1], name=name))
     if not logs:
-        raise LogRefusedError(_why_no_log(skipped))
+        is_busy = any(each.reason == "picture_busy" for each in skipped)
+        raise (PicturesBusyError if is_busy else LogRefusedError)(_why_no_log(skipped))
     return Uploads(logs, skipped)
 
 
-def _read(uploads: Iterable[Source]) -> Iterator[tuple[Place, str] | PassedOver]:
+def _read(uploads: list[Source]) -> Iterator[tuple[Place, LogFile] | PassedOver]:
     most = settings.FAULTBOOK_MAX_LOG_BYTES
     inflated = _INFLATED_PER_LOG_BYTE * most + _INFLATED_PER_FILE * MAX_FILES
     size = 0
-    for each in read_texts(uploads, Limits(MAX_FILES, inflated)):
+    for each in with_pictures_read(read_texts(uploads, Limits(MAX_FILES, inflated)), uploads):
         if isinstance(each, PassedOver):
             yield each
             continue
@@ -79,7 +87,7 @@ def _read(uploads: Iterable[Source]) -> Iterator[tuple[Place, str] | PassedOver]
             blocks.append(block)
             size = size_before + each.bytes_read()
             check_size(size)
-        yield each.place, "".join(blocks)
+        yield each.place, replace(LogFile.of("".join(blocks)), second_reading=each.second_reading)
 
 
 def _names(places: list[Place]) -> dict[Place, str]:

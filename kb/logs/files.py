@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import IO, Literal
 
 from kb.logs import archives
+from kb.logs.pictures.formats import Fault
 from kb.logs.streams import Stream, chunks_of
 
 Reason = Literal[
@@ -18,6 +19,9 @@ Reason = Literal[
     "empty",
     "encrypted",
     "link",
+    "picture",
+    "picture_too_many",
+    Fault,
     "special",
     "too_deep",
     "unreadable",

@@ -24,6 +24,7 @@ class LogFile:
     text: str
     name: str = ""
     kept: Kept | None = None
+    second_reading: str | None = None  # of a picture: its doubtful numbers, read the other way
 
     @classmethod
     def of(cls, text: str, name: str = "") -> "LogFile":

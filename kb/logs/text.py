@@ -8,6 +8,7 @@ from itertools import chain
 
 from kb.logs.decoding import encoding_of
 from kb.logs.files import File, Limits, PassedOver, Place, Source, walk
+from kb.logs.pictures.formats import HEAD, is_picture
 from kb.logs.streams import Stream
 
 _BLOCK = 2**20
@@ -23,6 +24,14 @@ class Text:
     place: Place
     blocks: Iterator[str]
     bytes_read: Callable[[], int]
+    second_reading: str | None = None  # as in `LogFile`
+
+
+@dataclass(frozen=True)
+class Picture(PassedOver):
+    """Whoever wants its text reads `stream` before taking the next item."""
+
+    stream: Stream
 
 
 def read_texts(sources: Iterable[Source], limits: Limits) -> Iterator[Text | PassedOver]:
@@ -42,6 +51,8 @@ def is_binary(text: str) -> bool:
 
 
 def _text_of(file: File) -> Text | PassedOver:
+    if is_picture(file.stream.peek(HEAD)):
+        return Picture(file.place, "picture", file.stream)
     blocks = filter(None, map(without_holes, _decoded(file.stream)))
     first = next(blocks, "")
     if not first and file.stream.tell() > len(codecs.BOM_UTF32):

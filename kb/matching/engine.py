@@ -40,6 +40,7 @@ def match_log(
     vetoes_checked_at: datetime | None = None,
     baseline: Sequence[LogFile] = (),
     exit_status: int | None = None,
+    confirmed: Collection[int] | None = None,
 ) -> Answer:
     """Match one text or several files. `trial` stands in, as if published, for its stored self.
 
@@ -49,6 +50,7 @@ def match_log(
     changed later, or if no time is given.
 
     `baseline` holds the logs of a good run, and `exit_status` is the job's own, where it is known.
+    `confirmed` holds the cases that a second reading of a picture is sure of. No other is sure.
     """
     files = [LogFile(log)] if isinstance(log, str) else log
     files, baseline = (
@@ -63,7 +65,13 @@ def match_log(
         candidates.append(as_candidate(trial))
     findings = gather_findings(logs)
     whole = WholeLog(_ids_of(ruled_out), vetoes_checked_at) if partial else None
-    rulings = decide(claims_on(logs, candidates, findings), versions, trial=trial, whole=whole)
+    rulings = decide(
+        claims_on(logs, candidates, findings),
+        versions,
+        trial=trial,
+        whole=whole,
+        confirmed=confirmed,
+    )
 
     entries = [each for each in rulings if isinstance(each, Entry)]
     rejected = [each for each in rulings if each.is_rejected]

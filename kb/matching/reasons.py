@@ -21,6 +21,7 @@ class Reason(StrEnum):
     OUTRANKED = "outranked"
     TIED = "tied"
     VETOES_UNCHECKED = "vetoes_unchecked"
+    PICTURE_UNCLEAR = "picture_unclear"
     # What keeps it out of the answer
     RULED_OUT = "ruled_out"
     ONLY_QUOTED = "only_quoted"

@@ -34,6 +34,7 @@ def decide(
     *,
     trial: Case | None = None,
     whole: WholeLog | None = None,
+    confirmed: Collection[int] | None = None,
 ) -> list[Ruling]:
     """One ruling for each case with a claim. Those that are not rejected are entries."""
     ruled_out = whole.ruled_out if whole else ()
@@ -52,6 +53,9 @@ def decide(
     if whole:
         # After the rivals: a case that may well hold does not hand its line to a lesser one.
         sure = [each.because(*_doubts_of_excerpt(each, whole)) for each in sure]
+    if confirmed is not None:
+        doubt = Reason.PICTURE_UNCLEAR
+        sure = [each if each.case.pk in confirmed else each.because(doubt) for each in sure]
     rest = [each for each in rulings if not each.is_sure]
     if any(each.is_sure and not each.is_harmless for each in sure):
         rest = list(map(beside_sure, rest))

@@ -37,6 +37,9 @@ _REASONS = {
     Reason.VETOES_UNCHECKED: gettext_lazy(
         "Only an excerpt is left, and the whole log may rule the case out."
     ),
+    Reason.PICTURE_UNCLEAR: gettext_lazy(
+        "A number that decides it is hard to read in the picture."
+    ),
     Reason.RULED_OUT: gettext_lazy("The log has a phrase that rules the case out."),
     Reason.ONLY_QUOTED: gettext_lazy(
         "The error is only quoted, in a request or other data that was logged."

@@ -15,6 +15,7 @@ from kb.matching import Match
 from kb.matching.wording import describe_hint
 from kb.models import Case
 from kb.presentation.job_data import Data, job_data, place_data, quote_data
+from kb.presentation.picture_data import picture_data
 from kb.signatures.next_steps import Step
 
 __all__ = ["Data", "answer_data", "case_summary", "code_data"]
@@ -59,6 +60,7 @@ def answer_data(diagnosis: Diagnosis, request: HttpRequest | None = None) -> Dat
             {"file": each.file, "why": describe_skipped(each), "reason": each.reason}
             for each in diagnosis.skipped
         ],
+        "pictures": picture_data(diagnosis.logs),
         "next_steps": [step_markdown(each) for each in diagnosis.next_steps],
     }
 

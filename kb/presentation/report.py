@@ -9,6 +9,8 @@ from kb.presentation.job_report import JobReport
 from kb.presentation.labels import applies_label, fix_label, labelled, verdict_label
 from kb.presentation.lines import Line
 
+_MAX_UNCLEAR = 12
+
 
 @dataclass(frozen=True)
 class Finding:
@@ -22,6 +24,7 @@ class Finding:
     is_harmless: bool
     evidence: list[Line]
     missing: list[str]
+    is_unclear: bool  # only a doubtful reading of a picture keeps it from being sure
     applies: str
     fit_label: str
     fit: str  # empty for a case that names no versions
@@ -38,6 +41,7 @@ class Finding:
             is_harmless=data["kind"] == "harmless",
             evidence=[Line.of(each) for each in data["evidence"]],
             missing=data["missing"],
+            is_unclear="picture_unclear" in data.get("reasons", ()),
             applies=data["applies"],
             fit_label=applies_label(data["applies"]),
             fit=data["applies_reason"],
@@ -72,6 +76,9 @@ class Report:
         # A portal that is asked from afar may be of an earlier release.
         self.skipped: list[str] = [each["why"] for each in answer.get("skipped", ())]
         self.next_steps: list[str] = answer.get("next_steps", [])
+        self.pictures: list[Data] = answer.get("pictures", [])
+        unclear = (word["text"] for each in self.pictures for word in each["unclear"])
+        self.unclear = list(dict.fromkeys(unclear))[:_MAX_UNCLEAR]
         self.job = JobReport(answer.get("job", {}))
         self.headline, self.lede = self._verdict()
 
@@ -83,6 +90,9 @@ class Report:
         if not self.leading:
             lede = _("Here is what the log does say, and what to try next.")
             return _("No known case fits this log."), lede
+        if self.leading[0].is_unclear:
+            headline = _("A number that decides it is hard to read in the picture.")
+            return headline, _("Compare the text that was read with your screen, and ask again.")
         if not self.is_sure:
             lede = _("What follows is only similar. Compare it with your log before you act on it.")
             return _("No case fits for certain."), lede

@@ -31,6 +31,7 @@ def report_lines(answer: Data) -> Iterator[StyledLine]:
 
 
 def _report(report: Report) -> Iterator[StyledLine]:
+    yield from _pictures(report)
     yield from _job(report.job)
     if report.is_sure:
         for finding in report.leading:
@@ -48,6 +49,17 @@ def _report(report: Report) -> Iterator[StyledLine]:
             yield from _markdown(f"- {step}")
         yield _BLANK
     yield from _facts(report)
+
+
+def _pictures(report: Report) -> Iterator[StyledLine]:
+    for picture in report.pictures:
+        yield f"{_('Read from your picture')} {picture['file']}", "bold"
+        lines = enumerate(picture["text"].split("\n"), 1)
+        yield from ((f"  {number} | {line}", "dim") for number, line in lines)
+        yield _BLANK
+    if report.unclear:
+        yield f"{_('Hard to read:')} {' '.join(report.unclear)}", "yellow"
+        yield _BLANK
 
 
 def _job(job: JobReport) -> Iterator[StyledLine]:

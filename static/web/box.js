@@ -1,4 +1,4 @@
-// The home page's box: dropped files, Ctrl+Enter, and the progress of a big upload.
+// The home page's box: dropped and pasted files, Ctrl+Enter, and the progress of a big upload.
 (() => {
   "use strict";
   const form = document.getElementById("box");
@@ -123,6 +123,16 @@
   });
 
   picker.addEventListener("change", () => choose([...files, ...picker.files]));
+
+  // An office program copies a picture of its text along with the text, which is the better one.
+  document.addEventListener("paste", (event) => {
+    const pasted = [...event.clipboardData.files];
+    if (!form.isConnected || !pasted.length) return;
+    const copied = event.clipboardData.getData("text/plain").trim();
+    if (copied && !pasted.some((file) => copied.includes(file.name))) return;
+    event.preventDefault();
+    choose([...files, ...pasted]);
+  });
 
   // The whole page takes a drop, or a near miss would make the browser leave for the file.
   for (const name of ["dragover", "dragleave", "drop"]) {

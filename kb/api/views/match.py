@@ -46,7 +46,7 @@ _BODIES = {
             "file": {
                 "type": "array",
                 "items": _BYTES,
-                "description": "Logs, or archives of them. Send these, `log`, or both.",
+                "description": "Logs, archives or screenshots. Send these, `log`, or both.",
                 "default": [],
             },
             "log": _TEXT | {"example": openapi.LOG},

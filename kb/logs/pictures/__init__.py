@@ -1,0 +1,1 @@
+"""Screenshots as log text. Reading them needs the extra `ocr`."""
