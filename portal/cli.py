@@ -9,11 +9,8 @@ from collections.abc import Iterator
 from contextlib import contextmanager, nullcontext
 from typing import NoReturn
 
-import django
-from django.core.exceptions import ImproperlyConfigured
-from django.core.management import CommandError, execute_from_command_line, get_commands
-
 import kb
+from kb.cli.running import AS_REPORTER
 
 # These need no data, or would find their own work already done.
 _UNPREPARED = {
@@ -46,6 +43,19 @@ def main() -> None:
         return
     if not arguments or (arguments[0].startswith("--") and arguments[0] != "--help"):
         arguments = ["serve", *arguments]
+    if arguments[0] == "run" and arguments[1:2] != [AS_REPORTER]:
+        from kb.cli.running.supervising import run
+
+        run(arguments[1:])
+    _with_django(arguments)
+
+
+def _with_django(arguments: list[str]) -> None:
+    # Not at the top, as a job that `run` starts must wait for none of it.
+    import django
+    from django.core.exceptions import ImproperlyConfigured
+    from django.core.management import CommandError
+
     os.environ["DJANGO_SETTINGS_MODULE"] = "portal.settings"
     # Starting, importing and matching all make many objects and few cycles.
     gc.set_threshold(20_000)
@@ -73,6 +83,8 @@ def _scratch_portal() -> Iterator[None]:
 
 def _run(arguments: list[str]) -> None:
     # Models can be imported only once Django is set up.
+    from django.core.management import execute_from_command_line
+
     from kb.exchange.problems import CaseFileError
     from kb.operations.preparing import prepare_catalogue
     from kb.operations.schema import prepare_storage
@@ -93,6 +105,8 @@ def _run(arguments: list[str]) -> None:
 
 
 def _needs_data(arguments: list[str]) -> bool:
+    from django.core.management import get_commands
+
     options = {argument.partition("=")[0] for argument in arguments}
     is_answered_elsewhere = bool(options & {"--help", "-h", "--server"})
     return arguments[0] in get_commands().keys() - _UNPREPARED and not is_answered_elsewhere

@@ -16,7 +16,7 @@ from django.views.decorators.csrf import csrf_exempt
 from rest_framework import exceptions
 
 from kb.access.refusals import api_error
-from kb.intake import LogRefusedError, LogTooLargeError, PicturesBusyError
+from kb.intake import LogRefusedError, LogTooLargeError, PicturesBusyError, TooManyLogsError
 from kb.records import describe_errors
 
 _MAX_FIELDS = 20
@@ -56,7 +56,9 @@ def bad_request(request: HttpRequest, error: Exception) -> HttpResponse:
             "Its operator can name the address in FAULTBOOK_PUBLIC_URL."
         )
         return api_error(request, 400, "bad_host", sentence)
-    if isinstance(error, TooManyFieldsSent | TooManyFilesSent):
+    if isinstance(error, TooManyFilesSent):
+        sentence = str(TooManyLogsError())
+    elif isinstance(error, TooManyFieldsSent):
         sentence = _("The request has too many files or fields. Send fewer.")
     else:
         sentence = _("The request was malformed or arrived incomplete. Send it again.")

@@ -15,24 +15,46 @@ from kb.diagnosis.stated_versions import read_versions
 from kb.intake.multipart import named_uploads
 from kb.matching import DEFAULT_LIMIT, MAX_LIMIT
 
-_FIELDS = ("log", "environment", "limit")
+_FIELDS = ("log", "environment", "limit", "exit_status")
+# A form in which no file was chosen sends an empty field in its place.
+_UNCHOSEN = (("file", ""), ("baseline", ""))
+_MAX_STATUS = 2**32 - 1
 
 
 def read_question(request: Request) -> Question:
-    """`environment` and `limit` may also be in the query, where a bare log leaves no other room."""
-    data, query, files = fields_of(request), request.query_params, request.FILES
-    # A form in which no file was chosen sends an empty field in its place.
-    texts = (name for name in data if name not in files and (name, data[name]) != ("file", ""))
+    data, files = fields_of(request), request.FILES
+    texts = (name for name in data if name not in files and (name, data[name]) not in _UNCHOSEN)
     refuse_unknown(texts, _FIELDS)
-    stated = data.getlist("environment") if hasattr(data, "getlist") else [data.get("environment")]
-    environment = read_versions([*query.getlist("environment"), *stated])
-    limit = _limit(data.get("limit", query.get("limit")))
     log = data.get("log")
     if not isinstance(log, str | io.BytesIO | UploadedFile | None):
         raise ValidationError({"log": [_("Expected the log as one string.")]})
     uploads = [("", log)] if isinstance(log, io.BytesIO) else named_uploads(files)
-    question = Question.read(log if isinstance(log, str) else "", uploads)
-    return replace(question.unnamed_if_alone(), stated=environment, limit=limit)
+    question = Question.read(
+        log if isinstance(log, str) else "", uploads, named_uploads(files, baseline=True)
+    )
+    return with_options(question, request, data)
+
+
+def with_options(question: Question, request: Request, data: dict[str, Any]) -> Question:
+    """They may also be in the query, where a bare log leaves no other room."""
+    query = request.query_params
+    stated = data.getlist("environment") if hasattr(data, "getlist") else [data.get("environment")]
+    return replace(
+        question.unnamed_if_alone(),
+        stated=read_versions([*query.getlist("environment"), *stated]),
+        limit=_limit(data.get("limit", query.get("limit"))),
+        exit_status=_exit_status(data.get("exit_status", query.get("exit_status"))),
+    )
+
+
+def _exit_status(value: Any) -> int | None:
+    if value is None or value == "":
+        return None
+    if isinstance(value, str) and value.isdecimal() and len(value) < 100:
+        value = int(value)
+    if type(value) is not int or not 0 <= value <= _MAX_STATUS:
+        raise ValidationError({"exit_status": [_("Expected a whole number from 0 up.")]})
+    return value
 
 
 def _limit(value: Any) -> int:

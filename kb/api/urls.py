@@ -1,11 +1,12 @@
 from django.urls import path, re_path
 
 from kb.api.errors import no_such_route
-from kb.api.views import cases, codes, docs, lookup, match, search, slash
+from kb.api.views import cases, codes, docs, lookup, match, reduced, search, slash
 
 app_name = "api"
 urlpatterns = [
     path("match/", match.MatchView.as_view(), name="match"),
+    path("match/reduced/", reduced.ReducedMatchView.as_view(), name="reduced"),
     path("lookup/", lookup.LookupView.as_view(), name="lookup"),
     path("search/", search.SearchView.as_view(), name="search"),
     path("cases/", cases.CaseListView.as_view(), name="cases"),

@@ -2,16 +2,26 @@
 
 import json
 import os
+import sys
+import traceback
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
 from typing import Any
 
 from django.conf import settings
 from django.core.management import CommandError
+from django.utils import translation
+from rest_framework.exceptions import APIException
 from rich.console import Console
 from rich.text import Text
 
 from kb.access.middleware import named_language
+from kb.cli.remote import RemoteError
+from kb.intake import LogRefusedError
 from kb.presentation.data import Data
 from kb.presentation.terminal import report_lines
+from kb.records import describe_errors
+from kb.storage_faults import storage_fault
 
 ERROR_STATUS = 2
 
@@ -22,6 +32,35 @@ def terminal_language(named: str | None) -> str:
     if named and not language:
         raise CommandError("--lang must be en or zh.", returncode=ERROR_STATUS)
     return language or settings.LANGUAGE_CODE
+
+
+@contextmanager
+def answering(language: str | None) -> Iterator[None]:
+    """In that language. Whatever goes wrong ends the command with status 2."""
+    with translation.override(terminal_language(language)):
+        try:
+            yield
+        except (LogRefusedError, RemoteError) as error:
+            raise CommandError(error, returncode=ERROR_STATUS) from error
+        except APIException as error:
+            problems = (f"--{name}: {text}" for name, text in describe_errors(error.detail))
+            raise CommandError(" ".join(problems), returncode=ERROR_STATUS) from error
+        except Exception as error:
+            if storage_fault(error) or isinstance(error, BrokenPipeError):
+                raise
+            # Python's own status for a crash is 1, which here means "no sure answer".
+            traceback.print_exc()
+            sys.exit(ERROR_STATUS)
+
+
+def print_answer(answer: Data, options: Mapping[str, Any]) -> None:
+    stream = options.get("stdout") or sys.stdout
+    if options.get("json"):
+        print_json(answer, stream)
+    else:
+        print_report(
+            answer, stream, **{name: options[name] for name in ("force_color", "no_color")}
+        )
 
 
 def print_json(answer: Data, stream: Any) -> None:

@@ -20,11 +20,19 @@ def diagnose(question: Question, *, route: bool = False, count: bool = False) ->
     `count` is for a reader's own log, and not for an example or a curator's trial.
     """
     logs = question.logs
-    answer = match_both_readings(logs, environment=question.stated, limit=question.limit)
+    answer = match_both_readings(
+        logs,
+        environment=question.stated,
+        limit=question.limit,
+        partial=question.reduced_at is not None,
+        vetoes_checked_at=question.reduced_at,
+        baseline=question.baseline,
+        exit_status=question.exit_status,
+    )
     diagnosis = Diagnosis(answer, logs, tuple(question.skipped))
     if any(log.second_reading for log in logs):
         diagnosis = diagnosis.with_versions(answer.environment)
-    if route and not question.files and not question.skipped:
+    if route and not question.files and not question.skipped and not question.baseline:
         diagnosis = _routed(question.text.strip(), diagnosis)
     if count and diagnosis.kind == "log":
         diagnosed.send(Diagnosis, answer=answer)

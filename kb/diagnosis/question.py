@@ -1,12 +1,17 @@
 """What someone asks."""
 
 import io
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from datetime import datetime
 from typing import IO
 
-from kb.intake import LogFile, Skipped, read_paste, read_uploads
+from django.utils.translation import gettext as _
+
+from kb.intake import LogFile, LogRefusedError, Skipped, Uploads, read_paste, read_uploads
 from kb.matching import DEFAULT_LIMIT
+
+_Files = Sequence[tuple[str, IO[bytes]]]
 
 
 @dataclass(frozen=True)
@@ -16,10 +21,15 @@ class Question:
     skipped: Sequence[Skipped] = ()  # files that came along and could not be read
     stated: Mapping[str, str] = field(default_factory=dict)  # versions that override the log's
     limit: int = DEFAULT_LIMIT
+    baseline: Sequence[LogFile] = ()  # the logs of a good run
+    exit_status: int | None = None  # the job's own, where it is known
+    reduced_at: datetime | None = None  # a case that changed later had no say in what was kept
 
     @classmethod
-    def read(cls, text: str, uploads: Sequence[tuple[str, IO[bytes]]] = ()) -> "Question":
+    def read(cls, text: str, uploads: _Files = (), baseline: _Files = ()) -> "Question":
         """From what arrived, within the limits. Anything else is a `LogRefusedError`."""
+        if baseline:
+            return cls.read(text, uploads).with_baseline(lambda: read_uploads(baseline))
         if not uploads:
             return cls(read_paste(text).text)
         if text.strip():
@@ -27,6 +37,16 @@ class Question:
             uploads = [("", io.BytesIO(read_paste(text).text.encode())), *uploads]
         files = read_uploads(uploads)
         return cls(files=files.logs, skipped=files.skipped)
+
+    def with_baseline(self, read: Callable[[], Uploads]) -> "Question":
+        """What is said of its files tells that they are the good run's."""
+        try:
+            good = read()
+        except LogRefusedError as refused:
+            refused.args = (_("The baseline cannot be used. %(why)s") % {"why": refused},)
+            raise
+        skipped = (replace(each, file=f"baseline/{each.file}") for each in good.skipped)
+        return replace(self, baseline=good.logs, skipped=[*self.skipped, *skipped])
 
     def unnamed_if_alone(self) -> "Question":
         """So that one log has one answer, however it was sent."""

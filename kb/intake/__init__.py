@@ -5,12 +5,14 @@ from kb.intake.limits import (
     LogRefusedError,
     LogTooLargeError,
     PicturesBusyError,
+    TooManyLogsError,
     announced_size,
     check_size,
 )
+from kb.intake.naming import Uploads
 from kb.intake.skipped import Skipped, describe_skipped
 from kb.intake.text import read_paste
-from kb.intake.uploads import Uploads, read_uploads
+from kb.intake.uploads import read_uploads
 from kb.logs.log_file import LogFile
 
 __all__ = [
@@ -20,6 +22,7 @@ __all__ = [
     "LogTooLargeError",
     "PicturesBusyError",
     "Skipped",
+    "TooManyLogsError",
     "Uploads",
     "announced_size",
     "check_size",

@@ -5,6 +5,7 @@ from django.http import HttpRequest
 from django.utils.translation import gettext as _
 
 MAX_FILES = 4096
+MAX_STREAMED_FILES = 16_384  # by the command, and in the reduced form that it sends
 
 
 class LogRefusedError(Exception):
@@ -19,8 +20,22 @@ class LogTooLargeError(LogRefusedError):
     def __init__(self) -> None:
         limit = settings.FAULTBOOK_MAX_LOG_BYTES
         super().__init__(
-            _("The log is larger than the limit of %(limit)s. Send the part around the error.")
+            _(
+                "The log is larger than the limit of %(limit)s. Send the part around the error, "
+                "or run “faultbook match PATH --server URL”, which takes logs of any size."
+            )
             % {"limit": f"{limit / 2**20:g} MiB" if limit % 2**19 == 0 else f"{limit} B"}
+        )
+
+
+class TooManyLogsError(LogRefusedError):
+    def __init__(self) -> None:
+        super().__init__(
+            _(
+                "There are more than %(limit)s files. Send the logs of the failed run only, "
+                "or run “faultbook match FOLDER --server URL”, which takes more."
+            )
+            % {"limit": MAX_FILES}
         )
 
 

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from django.conf import settings
 
-from kb.logs.files import PassedOver, Place, Source
+from kb.logs.files import Folder, PassedOver, Place, Source
 from kb.logs.pictures.formats import MAX_BYTES, PictureError
 from kb.logs.text import Picture, Text
 
@@ -17,6 +17,7 @@ def with_pictures_read(
 ) -> Iterator[Text | PassedOver]:
     """Pictures come last. One in a folder or an archive, beside logs, is likely a loss curve."""
     named = {each.as_posix() for each in sources if isinstance(each, Path)}
+    has_folders = any(isinstance(each, Folder) for each in sources)
     given: list[tuple[Place, bytes | None]] = []
     found: list[tuple[Place, bytes | None]] = []
     has_logs = False
@@ -27,7 +28,8 @@ def with_pictures_read(
             yield each
             continue
         place = each.place
-        is_given = not place.archives and ("/" not in place.path or place.path in named)
+        is_loose = "/" not in place.path and not has_folders
+        is_given = not place.archives and (is_loose or place.path in named)
         held = given if is_given else found
         is_wanted = len(held) < MAX_PICTURES and (is_given or not has_logs)
         held.append((place, each.stream.read(MAX_BYTES + 1) if is_wanted else None))

@@ -30,7 +30,11 @@ _SENTENCES = {
         "Crop it to the error."
     ),
     "picture_too_many": _("%(name)s was not read: a question may have %(pictures)s pictures."),
+    "other_run": _("%(name)s was not read: it may belong to another run."),
     "special": _("%(name)s is a device, a pipe or a socket, not a file."),
+    "thinned": _(
+        "%(name)s could not be read in full, so a line that matters may have been missed."
+    ),
     "too_deep": _("%(name)s is inside too many archives. Unpack it first."),
     "unreadable": _("%(name)s cannot be opened."),
     "unsupported": _(

@@ -1,11 +1,15 @@
 """Walks files, folders and archives as streams, in memory that does not grow with their size."""
 
+import errno
+import os
 import re
 import shutil
+import stat
 import sys
 import tempfile
 from collections.abc import Generator, Iterable, Iterator
 from dataclasses import dataclass, replace
+from itertools import filterfalse
 from pathlib import Path
 from typing import IO, Literal
 
@@ -22,17 +26,32 @@ Reason = Literal[
     "picture",
     "picture_too_many",
     Fault,
+    "other_run",
     "special",
+    "thinned",  # it has more telling lines than there was room for
     "too_deep",
     "unreadable",
     "unsupported",
 ]
-Source = Path | tuple[str, IO[bytes]]
+
+
+@dataclass(frozen=True)
+class Folder:
+    path: Path
+    name: str = ""  # what its files' names begin with, in place of its path
+
+
+Source = Path | Folder | tuple[str, IO[bytes]]
 
 _MAC_METADATA = re.compile(r"(?:^|/)(?:\._[^/]*$|\.DS_Store$|__MACOSX(?:/|$))")
 _COMPRESSED_SUFFIX = re.compile(r"(?i)\.(?:gz|bz2|xz|lzma|zstd?)$")
 _ZIP_OF_NO_LOGS = re.compile(r"(?i)\.(?:docx|xlsx|pptx|od[tsp]|jar|whl|pth?|ckpt|npz|bin)$")
+# Their first megabytes may be text or zeros, and the rest would take long to get past.
+_DUMP = re.compile(
+    r"(?i)(?:^|/)core(?:[.-].{0,80}\d)?$|\.(?:safetensors|gguf|npy|distcp|ckpt|pth?|bin|core)$"
+)
 _LEADING_DOTS = re.compile(r"^(?:\.?/)+")
+_is_link = os.path.islink  # unlike `Path.is_symlink`, it never raises
 
 
 @dataclass(frozen=True)
@@ -80,7 +99,9 @@ def walk(sources: Iterable[Source], limits: Limits) -> Iterator[File | PassedOve
     walker = _Walker(limits)
     for source in sources:
         if isinstance(source, Path):
-            yield from walker.on_disk(source)
+            yield from walker.on_disk(source, source.as_posix())
+        elif isinstance(source, Folder):
+            yield from walker.on_disk(source.path, source.name)
         elif not _MAC_METADATA.search(source[0]):
             yield from walker.opened(Place(source[0]), source[1])
 
@@ -91,33 +112,47 @@ class _Walker:
     def __init__(self, limits: Limits) -> None:
         self._limits = limits
         self._files = self._containers = self._inflated = 0
-        self._folders_seen: set[tuple[int, int]] = set()
+        self._seen: set[tuple[int, int]] = set()
 
-    def on_disk(self, top: Path) -> Iterator[File | PassedOver]:
-        waiting = [top]
-        while waiting:
-            path = waiting.pop()
-            place = Place("/".join(map(archives.readable_name, path.as_posix().split("/"))))
+    def on_disk(self, top: Path, name: str) -> Iterator[File | PassedOver]:
+        """Links wait until the end, so that what they lead to is read once, under its own name."""
+        waiting, links = [top], list[Path]()
+        while waiting or links:
+            path = waiting.pop() if waiting else links.pop(0)
+            parts = (
+                (*name.split("/"), *path.relative_to(top).parts)
+                if name
+                else path.relative_to(top).parts
+            )
+            place = Place("/".join(map(archives.readable_name, parts or [top.as_posix()])))
             if _MAC_METADATA.search(path.name):
                 continue
             try:
-                if path.is_dir():
-                    waiting += self._unseen_children(path)
-                elif path is top or path.is_file():  # a pipe is read only if it was asked for
+                status = path.stat()
+                if not self._is_new(status):
+                    if _is_link(path):
+                        yield self._passed_over(place, "link")
+                elif stat.S_ISDIR(status.st_mode):
+                    children = sorted(path.iterdir())
+                    links += filter(_is_link, children)
+                    waiting += filterfalse(_is_link, reversed(children))
+                elif path is top or stat.S_ISREG(status.st_mode):  # a pipe only if it was asked for
                     with path.open("rb") as file:
                         yield from self.opened(place, file)
                 else:
-                    yield self._passed_over(place, "link" if path.is_symlink() else "special")
-            except OSError:
-                yield self._passed_over(place, "unreadable")
+                    yield self._passed_over(place, "special")
+            except OSError as error:
+                leads_nowhere = error.errno in (errno.ENOENT, errno.ELOOP)
+                yield self._passed_over(
+                    place, "link" if leads_nowhere and _is_link(path) else "unreadable"
+                )
 
-    def _unseen_children(self, folder: Path) -> list[Path]:
-        """A link may lead back to a folder around it."""
-        status = folder.stat()
-        if (identity := (status.st_dev, status.st_ino)) in self._folders_seen:
-            return []
-        self._folders_seen.add(identity)
-        return sorted(folder.iterdir(), reverse=True)
+    def _is_new(self, status: os.stat_result) -> bool:
+        """Some network file systems give every file the number 0."""
+        identity = status.st_dev, status.st_ino
+        is_new = identity not in self._seen or not status.st_ino
+        self._seen.add(identity)
+        return is_new
 
     def opened(self, place: Place, file: IO[bytes]) -> Iterator[File | PassedOver]:
         seekable = file if file.seekable() else None
@@ -136,7 +171,7 @@ class _Walker:
         is_whole = True
         if head.startswith(archives.UNREAD_FORMATS):
             yield self._passed_over(place, "unsupported")
-        elif archives.is_zip(head) and _ZIP_OF_NO_LOGS.search(place.path):
+        elif _is_data(place.path, head):
             yield self._passed_over(place, "binary")
         elif depth >= self._limits.depth:
             yield self._passed_over(place, "too_deep")
@@ -200,3 +235,9 @@ class _Walker:
         self._files += 1
         if self._files > self._limits.files:
             raise TooManyFilesError
+
+
+def _is_data(path: str, head: bytes) -> bool:
+    if archives.is_zip(head):
+        return bool(_ZIP_OF_NO_LOGS.search(path))
+    return bool(_DUMP.search(path)) and b"\0" in head and not archives.is_tar(head)

@@ -56,7 +56,8 @@ def match_log(
     files, baseline = (
         reduced_if_large(each, lambda: watch_list(trial)) for each in (files, baseline)
     )
-    partial = partial or any(file.kept and file.kept.is_partial for file in files)
+    if any(file.kept and file.kept.is_partial for file in files):
+        partial, vetoes_checked_at = True, None
     logs = logs_of(files)
     versions = versions_in(files).overridden(environment or {})
     candidates = find_candidates(logs)

@@ -4,15 +4,19 @@ import re
 
 from ahocorasick_rs import BytesAhoCorasick
 
+from kb.jobs import cues
 from kb.packs import per_packs
+from kb.signatures.folding import fold
 from kb.signatures.rules import rules
 
 
 @per_packs
 def job_cues() -> BytesAhoCorasick:
-    return BytesAhoCorasick([])
+    """For folded text."""
+    return BytesAhoCorasick(sorted({fold(cue).strip() for cue in cues.cue_words()} - {b""}))
 
 
 @per_packs
-def speaker_patterns() -> list[re.Pattern[bytes]]:
-    return [re.compile(rule["pattern"].encode(), re.MULTILINE) for rule in rules("ranks")]
+def speaker_patterns() -> list[re.Pattern[str]]:
+    sources = [*(rule["pattern"] for rule in rules("ranks")), *cues.speaker_patterns()]
+    return list(map(re.compile, sources))

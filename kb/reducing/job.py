@@ -2,8 +2,10 @@
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import chain
+from typing import NamedTuple
 
 from kb.logs.log_file import LogFile
+from kb.packs import Pack, activate, active_packs
 from kb.reducing import thresholds
 from kb.reducing.file import reduce_file
 from kb.reducing.keeping import Need, Selection
@@ -13,20 +15,28 @@ from kb.reducing.rows import blocks_of
 Stream = tuple[str, Iterable[str]]  # a log's name, and its text in blocks
 
 
+class Brief(NamedTuple):
+    """What whoever will match the logs needs kept, and can take."""
+
+    watch: WatchList
+    room: int = thresholds.ROOM
+    packs: Sequence[Pack] | None = None  # whose rules they go by, if not the active ones
+
+
 def reduced_if_large(logs: Sequence[LogFile], watch: Callable[[], WatchList]) -> Sequence[LogFile]:
-    whole = [each for each in logs if each.kept is None]
-    if sum(len(each.text) for each in whole) <= thresholds.WHOLE:
+    if sum(len(each.text) for each in logs if each.kept is None) <= thresholds.WHOLE:
         return logs
-    reduced = iter(reduce_logs(((each.name, blocks_of(each.text)) for each in whole), watch))
-    return [next(reduced) if each.kept is None else each for each in logs]
+    return reduced(logs, Brief(watch()))
 
 
-def reduce_logs(
-    streams: Iterable[Stream],
-    watch: Callable[[], WatchList],
-    room: Callable[[], int] = lambda: thresholds.ROOM,
-) -> list[LogFile]:
-    """Small logs come back whole, and then neither `watch` nor `room` is called."""
+def reduced(logs: Sequence[LogFile], brief: Brief) -> list[LogFile]:
+    streams = ((each.name, blocks_of(each.text)) for each in logs if each.kept is None)
+    new = iter(_reduced(streams, brief))
+    return [next(new) if each.kept is None else each for each in logs]
+
+
+def reduce_logs(streams: Iterable[Stream], brief: Callable[[], Brief]) -> list[LogFile]:
+    """Small logs come back whole, and then `brief` is not called."""
     remaining = iter(streams)
     held: list[tuple[str, list[str]]] = []
     size = 0
@@ -37,11 +47,22 @@ def reduce_logs(
             held[-1][1].append(block)
             if (size := size + len(block)) > thresholds.WHOLE:
                 begun = name, chain(held.pop()[1], rest)
-                return _reduced(chain(held, [begun], remaining), watch(), room())
+                return _reduced(chain(held, [begun], remaining), brief())
     return [LogFile.of("".join(blocks), name) for name, blocks in held]
 
 
-def _reduced(streams: Iterable[Stream], watch: WatchList, room: int) -> list[LogFile]:
+def _reduced(streams: Iterable[Stream], brief: Brief) -> list[LogFile]:
+    if brief.packs is None:
+        return _within(streams, brief.watch, brief.room)
+    own = active_packs()
+    activate(brief.packs)
+    try:
+        return _within(streams, brief.watch, brief.room)
+    finally:
+        activate(own)
+
+
+def _within(streams: Iterable[Stream], watch: WatchList, room: int) -> list[LogFile]:
     selections: list[Selection] = []
     sizes: list[list[int]] = []
     added = 0

@@ -10,7 +10,7 @@ from kb.logs.log_file import Kept, LogFile
 from kb.reducing.rows import Batch, Row
 from kb.reducing.thresholds import MAX_STRETCH_BYTES
 
-ROW_COST = 12  # bytes beside a row's text, as it is sent
+ROW_COST = 16  # bytes beside a row's text, as it is sent
 
 
 class Need(IntEnum):

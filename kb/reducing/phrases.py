@@ -30,11 +30,13 @@ class Watched(NamedTuple):
 class _Finder:
     """Several phrases may go by the same key."""
 
-    def __init__(self, keys: Iterable[tuple[bytes, int]], **options: Implementation) -> None:
+    def __init__(
+        self, keys: Iterable[tuple[bytes, int]], kind: Implementation | None = None
+    ) -> None:
         by_key = defaultdict(list)
         for key, phrase in keys:
             by_key[key].append(phrase)
-        self.automaton = BytesAhoCorasick(list(by_key), **options)
+        self.automaton = BytesAhoCorasick(list(by_key), implementation=kind)
         self.phrases = list(by_key.values())
 
 
@@ -56,7 +58,7 @@ class WatchList:
                 else:
                     bare.append((self.numbers[place], place))
         self.by_words, self.by_letters = _Finder(longest), _Finder(letters)
-        self.by_number = _Finder(bare, implementation=Implementation.DFA)
+        self.by_number = _Finder(bare, Implementation.DFA)
 
 
 class PhraseLines:

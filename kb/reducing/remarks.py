@@ -77,7 +77,7 @@ class RemarkLines:
     def read(
         self, batch: Batch, forms: Sequence[bytes], new: Sample, speakers: Mapping[int, bytes]
     ) -> None:
-        for _cue, index in new.hits(job_cues(), new.plain.encode()):
+        for _cue, index in new.hits(job_cues(), new.folded):
             self._remarks.setdefault(forms[index], _Remark())
         if self._remarks.keys().isdisjoint(forms):
             return

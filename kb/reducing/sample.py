@@ -25,12 +25,8 @@ class Sample:
         self.text = b"\n".join(map(batch.rows.__getitem__, self.indexes)).decode()
 
     @cached_property
-    def plain(self) -> str:
-        return plain_text(self.text).replace("\r", " ")
-
-    @cached_property
     def folded(self) -> bytes:
-        return fold(self.plain)
+        return fold(plain_text(self.text).replace("\r", " "))
 
     @cached_property
     def shapes(self) -> dict[int, bytes]:

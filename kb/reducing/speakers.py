@@ -9,16 +9,17 @@ from kb.reducing.cues import speaker_patterns
 from kb.reducing.keeping import Need, Stretch
 from kb.reducing.rows import Batch
 from kb.reducing.sample import Sample
-from kb.reducing.thresholds import MAX_SPEAKERS, SPEAKER_ROWS
+from kb.reducing.thresholds import MAX_SPEAKERS, SPEAKER_ROWS, SPEAKER_SAMPLE
 
 _REACH = ((Need.AROUND, 1, 1), (Need.ERROR, 0, 0))
+_TELLING_NAME = 6  # bytes; "3: " may stand anywhere
 
 
 class SpeakerLines:
-    """A speaker is known by the words that name it, such as `[rank3`."""
+    """A speaker is known by the rule that names it and what that rule reads."""
 
     def __init__(self) -> None:
-        self._forms: defaultdict[re.Pattern[bytes], set[bytes]] = defaultdict(set)
+        self._forms: defaultdict[re.Pattern[str], set[bytes]] = defaultdict(set)
         self._first: dict[bytes, Stretch] = {}
         self._last: dict[bytes, list[Stretch]] = {}
 
@@ -34,10 +35,10 @@ class SpeakerLines:
         self, batch: Batch, data: bytes, forms: Sequence[bytes], new: Sample
     ) -> dict[int, bytes]:
         """Who printed each row, where the log has had more than one speaker."""
-        rows = list(map(batch.rows.__getitem__, new.indexes))
-        text = b"\n".join(rows)
+        rows = new.text.split("\n") if new.indexes else []
+        tried = rows[:: 1 + len(rows) // SPEAKER_SAMPLE]
         for pattern in speaker_patterns():
-            if pattern.search(text):
+            if pattern in self._forms or any(map(pattern.search, tried)):
                 named = compress(new.indexes, map(pattern.search, rows))
                 self._forms[pattern].update(map(forms.__getitem__, named))
         speakers: dict[int, bytes] = {}
@@ -62,15 +63,20 @@ class SpeakerLines:
 
 
 def _by_speaker(
-    pattern: re.Pattern[bytes], batch: Batch, data: bytes, indexes: list[int]
+    pattern: re.Pattern[str], batch: Batch, data: bytes, indexes: list[int]
 ) -> dict[bytes, list[int]]:
-    rows = list(map(batch.rows.__getitem__, indexes))
     # Most files have one writer, and counting its name is quicker than reading each row's.
-    first = pattern.search(rows[0])
-    if first and data.count(rows[0][first.start() : first.end() + 1]) == len(rows):
-        return {first[0]: indexes}
-    by_speaker = defaultdict(list)
+    if first := pattern.search(batch.rows[indexes[0]].decode()):
+        name = first.string[first.start() : first.end() + 1].encode()
+        if len(name) >= _TELLING_NAME and data.count(name) == len(indexes):
+            return {_speaker(pattern, first.groups() or (first[0],)): indexes}
+    rows = b"\n".join(map(batch.rows.__getitem__, indexes)).decode().split("\n")
+    by_name = defaultdict(list)
     for index, found in zip(indexes, map(pattern.search, rows), strict=True):
         if found:
-            by_speaker[found[0]].append(index)
-    return by_speaker
+            by_name[found.groups() or (found[0],)].append(index)
+    return {_speaker(pattern, name): rows_of for name, rows_of in by_name.items()}
+
+
+def _speaker(pattern: re.Pattern[str], name: tuple[str, ...]) -> bytes:
+    return f"{id(pattern)}{name}".encode()

@@ -2,7 +2,7 @@
 
 # A job, in bytes
 WHOLE = 2**22  # up to which nothing is left out
-ROOM = 24 * 2**20  # for what is kept of a larger one
+ROOM = 20 * 2**20  # for what is kept of a larger one
 SPARE_ROOM = 2**19  # of that, for lines that nothing is known to need
 
 # Rows
@@ -19,6 +19,7 @@ MAX_REMARKS = 4200  # of one form with a job's cue: a table has a row for each r
 REMARK_ENDS = 16  # at each end, of a form that has more
 MAX_REMARK_FORMS = 2000
 MAX_SPEAKERS = 2**13
+SPEAKER_SAMPLE = 1000  # new rows of a batch, in which a way of naming ranks is looked for
 SPEAKER_ROWS = 3  # the last of each rank
 MAX_SPOKEN = 2**16  # the first and last time that each rank printed each error
 MAX_STATEMENTS = 200  # of versions

@@ -2,7 +2,7 @@
 (() => {
   "use strict";
   const form = document.getElementById("box");
-  const { log: text, file: picker } = form.elements;
+  const { log: text, file: picker, baseline } = form.elements;
   const list = form.querySelector(".chosen-files");
   const sending = form.querySelector(".sending");
   const [progress, progressLabel] = sending.children;
@@ -32,12 +32,16 @@
     return item;
   }
 
+  function listOf(chosen) {
+    const transfer = new DataTransfer();
+    for (const file of chosen) transfer.items.add(file);
+    return transfer.files;
+  }
+
   function choose(chosen) {
     const identity = (file) => [file.name, file.size, file.lastModified].join();
     files = [...new Map(chosen.map((file) => [identity(file), file])).values()];
-    const transfer = new DataTransfer();
-    for (const file of files) transfer.items.add(file);
-    picker.files = transfer.files;
+    picker.files = listOf(files);
     list.replaceChildren(...files.map(chip));
     list.hidden = !files.length;
   }
@@ -101,14 +105,15 @@
   }
 
   form.addEventListener("submit", (event) => {
-    const size = files.reduce((sum, file) => sum + file.size, new Blob([text.value]).size);
+    const all = [...files, ...baseline.files];
+    const size = all.reduce((sum, file) => sum + file.size, new Blob([text.value]).size);
     if (busy) return event.preventDefault();
     error.hidden = true;
     // An archive is a little bigger than what it holds; the server has the last word on those.
-    if (size > Number(form.dataset.limit) + (files.length ? BIG_UPLOAD : 0)) {
+    if (size > Number(form.dataset.limit) + (all.length ? BIG_UPLOAD : 0)) {
       event.preventDefault();
       refuse(form.dataset.tooLarge);
-    } else if (size > BIG_UPLOAD || files.length) {
+    } else if (size > BIG_UPLOAD || all.length) {
       event.preventDefault();
       setBusy(`${form.dataset.sending} ${sizeOf(size)}`);
       upload();
@@ -137,6 +142,7 @@
   // The whole page takes a drop, or a near miss would make the browser leave for the file.
   for (const name of ["dragover", "dragleave", "drop"]) {
     document.addEventListener(name, (event) => {
+      if (event.target === baseline) return form.classList.remove("dropping");
       if (!form.isConnected || !event.dataTransfer.types.includes("Files")) return;
       event.preventDefault();
       form.classList.toggle("dropping", name === "dragover");
@@ -171,16 +177,21 @@
 
   // What was pasted and chosen stays across the language switch, in this tab alone.
   document.querySelector(".language").addEventListener("click", async (event) => {
-    if (!text.value && !files.length) return;
+    if (!text.value && !files.length && !baseline.files.length) return;
     event.preventDefault();
     await fetch(event.target.href, { redirect: "manual" });
-    history.replaceState({ text: text.value, files }, "", form.action);
+    history.replaceState({ text: text.value, files, good: [...baseline.files] }, "", form.action);
     location.reload();
   });
   if (history.state?.files) {
     ({ text: text.value, files } = history.state);
+    baseline.files = listOf(history.state.good);
     history.replaceState(null, "");
   }
+  // Files that will be sent are never hidden.
+  const comparison = baseline.closest("details");
+  comparison.open ||= baseline.files.length > 0;
+  comparison.addEventListener("toggle", () => comparison.open || (baseline.value = ""));
   choose(files);
   window.addEventListener("popstate", showEntry);
   showEntry();

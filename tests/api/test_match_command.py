@@ -81,7 +81,6 @@ def test_stated_versions_decide_whether_the_fix_fits(case):
     ("arguments", "words"),
     [
         (["absent.log"], "absent.log cannot be read: No such file or directory."),
-        (["."], "Is a directory"),
         (["-"], "The log is empty"),
         (["job.log", "--environment", "8.0"], "--environment: Expected"),
         (["job.log", "--lang", "fr"], "--lang must be"),
@@ -97,18 +96,17 @@ def test_an_error_is_status_2_with_a_sentence(case, monkeypatch, arguments, word
     assert words in sentence
 
 
-def test_a_pipe_past_the_limit_is_refused_but_read_to_its_end(case, settings, monkeypatch):
-    settings.FAULTBOOK_MAX_LOG_BYTES = 1000
-    pipe(monkeypatch, b"step\n" * 10**6)
+def test_a_pipe_that_is_refused_is_read_to_its_end(case, monkeypatch):
+    pipe(monkeypatch, b"\1\2\3" * 10**6)
 
     status, sentence = match("-")
 
     assert (status, sys.stdin.buffer.read()) == (2, b"")
-    assert "larger than the limit" in sentence
+    assert "binary" in sentence
 
 
 def test_a_crash_is_never_taken_for_no_sure_answer(case, monkeypatch):
-    monkeypatch.setattr("kb.management.commands.match.diagnose", None)
+    monkeypatch.setattr("kb.cli.asking.diagnose", None)
 
     assert match("job.log")[0] == 2
 
@@ -121,7 +119,7 @@ def test_a_remote_portal_gives_the_same_answer(live_server, case, settings):
 
 
 def test_files_sent_to_a_portal_keep_their_folders():
-    body, _ = _upload([("节点-1/plog.log", b"a"), ("", b"b"), ("bad\udcff\r\n.log", b"c")])
+    body, _ = _upload([("节点-1/plog.log", b"a"), ("", b"b"), ("bad\udcff\r\n.log", b"c")], [])
 
     names = re.findall(r'name="file"; filename="(.*)"', body.decode())
 

@@ -6,20 +6,28 @@ import json
 import tarfile
 import zipfile
 from contextlib import suppress
+from dataclasses import replace
 from functools import cache, partial
 
 import yaml
 from django.db import transaction
+from django.utils import timezone
 
 from kb.assets import asset_folder
+from kb.diagnosis import Question, diagnose
 from kb.exchange.importing import Import
 from kb.exchange.problems import CaseFileError
 from kb.exchange.reading import read_file
 from kb.exchange.writing import write_cases
-from kb.intake import LogRefusedError, read_uploads
+from kb.intake import LogFile, LogRefusedError, Skipped, read_uploads
+from kb.intake.reduced_form import ReducedJob, read_reduced, write_reduced
 from kb.logs.redaction import redact
 from kb.models import Case
+from kb.presentation.data import answer_data
+from kb.presentation.explanation import explanation_data
+from kb.reducing import Brief, Watched, WatchList, reduced
 from kb.signatures import extract_signature
+from kb.signatures.phrases import parse_phrase
 from kb.signatures.profile import Profile, build_profile
 from kb.versions import read_environment
 from kb.versions.applicability import judge
@@ -76,6 +84,36 @@ def uploads(data):
     with suppress(LogRefusedError):
         for log in read_uploads([("upload", io.BytesIO(data))]).logs:
             (log.name + log.text).encode()
+
+
+def reducer(data):
+    watch = WatchList([Watched(text, parse_phrase(text)) for text in ("error * 507035", "-9")])
+    whole = LogFile.of(data.decode(errors="replace").replace("\0", " "))
+    [log] = reduced([whole], Brief(watch, 4000))
+    lines = whole.text.split("\n")
+    for number, row in zip(log.kept.numbers, log.text.split("\n"), strict=True):
+        assert row in lines[number - 1]
+    assert read_reduced(write_reduced(ReducedJob([log]))).logs == [log]
+
+
+def reduced_form(data):
+    with suppress(LogRefusedError):
+        job = read_reduced(data)
+        question = Question(files=job.logs, skipped=job.skipped, baseline=job.baseline)
+        diagnosis = diagnose(replace(question, reduced_at=job.briefed_at))
+        json.dumps(
+            [answer_data(diagnosis), explanation_data(diagnosis)], ensure_ascii=False
+        ).encode()
+
+
+def _reduced_forms():
+    for log in _logs()[:20]:
+        whole = LogFile(
+            "step 1\r" * 3 + "step 2\n" * 400 + (log.decode() + "\n") * 70, "a/rank0.log"
+        )
+        logs = reduced([whole], Brief(WatchList(()), 3000))
+        skipped = [Skipped("core", "binary")]
+        yield write_reduced(ReducedJob(logs, [LogFile("done", "b")], skipped, timezone.now()))
 
 
 def _import(file_format, data):
@@ -153,6 +191,8 @@ TARGETS = {
     "extractor": (extractor, _logs),
     "versions": (versions, _version_statements),
     "uploads": (uploads, _archives),
+    "reducer": (reducer, _logs),
+    "reduced": (reduced_form, lambda: list(_reduced_forms())),
     "yaml": (partial(_import, "yaml"), lambda: [_exported("yaml"), b"- &a {title: x}\n- <<: *a"]),
     "json": (partial(_import, "json"), lambda: [_exported("jsonl"), _issues()]),
     "markdown": (partial(_import, "markdown"), lambda: [_RUNBOOK.encode(), _exported("markdown")]),

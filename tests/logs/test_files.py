@@ -199,9 +199,10 @@ def test_a_folder_is_walked_in_order_once_and_without_waiting_on_a_pipe(tmp_path
     os.mkfifo(job / "pipe")
 
     assert outcome([job, job / "missing"]) == [
-        ("job/gone", "link"),
         ("job/pipe", "special"),
         ("job/w1/r.log", LOG),
+        ("job/gone", "link"),
+        ("job/w1/up", "link"),
         ("job/missing", "unreadable"),
     ]
 

@@ -1,3 +1,4 @@
+import argparse
 import re
 import tomllib
 from pathlib import Path
@@ -11,6 +12,8 @@ COMMANDS = sorted(name for name, app in get_commands().items() if app == "kb")
 
 def options(parser):
     for action in parser._actions:
+        if action.help == argparse.SUPPRESS:
+            continue
         yield from (name for name in action.option_strings if name.startswith("--"))
         if isinstance(action.choices, dict):
             for name, subparser in action.choices.items():

@@ -10,7 +10,7 @@ from kb.api.base import ReportRenderer, View
 from kb.api.bodies import JsonParser, LogParser
 from kb.api.questions import read_question
 from kb.api.uploads import UploadParser
-from kb.diagnosis import diagnose
+from kb.diagnosis import Question, diagnose
 from kb.matching import DEFAULT_LIMIT, MAX_LIMIT
 from kb.presentation.data import answer_data
 from kb.presentation.explanation import explanation_data
@@ -24,6 +24,18 @@ _LIMIT = {
 }
 _OVERRIDES = "Versions that override those in the log"
 _PAIRS = f"{_OVERRIDES}, as `cann=8.0.RC2,torch=2.1.0`."
+_STATUS = {
+    "type": "integer",
+    "minimum": 0,
+    "maximum": 2**32 - 1,
+    "description": "The job's own exit status, which then decides `job.outcome`.",
+}
+OPTIONS = [
+    OpenApiParameter("environment", description=_PAIRS),
+    OpenApiParameter("limit", _LIMIT),
+    OpenApiParameter("exit_status", _STATUS),
+    OpenApiParameter("explain", bool, description="Adds the rules and reasons."),
+]
 _BODIES = {
     "application/json": {
         "type": "object",
@@ -37,6 +49,7 @@ _BODIES = {
                 "description": f"{_OVERRIDES}.",
             },
             "limit": _LIMIT,
+            "exit_status": _STATUS,
         },
     },
     "text/plain": _TEXT | {"example": openapi.LOG},
@@ -47,6 +60,12 @@ _BODIES = {
                 "type": "array",
                 "items": _BYTES,
                 "description": "Logs, archives or screenshots. Send these, `log`, or both.",
+                "default": [],
+            },
+            "baseline": {
+                "type": "array",
+                "items": _BYTES,
+                "description": "The logs of a good run. What it printed too is set aside.",
                 "default": [],
             },
             "log": _TEXT | {"example": openapi.LOG},
@@ -71,11 +90,7 @@ class MatchView(View):
         },
         413,
         request=_BODIES,
-        parameters=[
-            OpenApiParameter("environment", description=_PAIRS),
-            OpenApiParameter("limit", _LIMIT),
-            OpenApiParameter("explain", bool, description="Adds the rules and reasons."),
-        ],
+        parameters=OPTIONS,
         examples=[
             openapi.sent("A log", {"log": openapi.LOG, "environment": {"cann": "8.0.RC2"}}),
             openapi.sent("A bare log", openapi.LOG, "text/plain"),
@@ -83,8 +98,12 @@ class MatchView(View):
         ],
     )
     def post(self, request: Request) -> Response:
-        diagnosis = diagnose(read_question(request), count=True)
-        answer = answer_data(diagnosis, request._request)
-        if request.query_params.get("explain", "").lower() in ("1", "true"):
-            answer["explanation"] = explanation_data(diagnosis)
-        return Response(answer)
+        return answer_to(request, read_question(request))
+
+
+def answer_to(request: Request, question: Question) -> Response:
+    diagnosis = diagnose(question, count=True)
+    answer = answer_data(diagnosis, request._request)
+    if request.query_params.get("explain", "").lower() in ("1", "true"):
+        answer["explanation"] = explanation_data(diagnosis)
+    return Response(answer)

@@ -1,30 +1,13 @@
 """`faultbook match`: the answer to a log, in the terminal."""
 
-import io
 import sys
-import traceback
-from collections.abc import Iterator
-from contextlib import nullcontext
-from dataclasses import replace
-from pathlib import Path
-from typing import IO, Any
+from typing import Any
 
-from django.conf import settings
-from django.core.management import BaseCommand, CommandError, CommandParser
-from django.utils import translation
-from rest_framework.exceptions import APIException
+from django.core.management import BaseCommand, CommandParser
 
-from kb.cli.printing import ERROR_STATUS, print_json, print_report, terminal_language
-from kb.cli.remote import RemoteError, ask_portal
-from kb.diagnosis import Question, diagnose
+from kb.cli.asking import answer_for_paths
+from kb.cli.printing import answering, print_answer
 from kb.diagnosis.stated_versions import read_versions
-from kb.intake import LogRefusedError, LogTooLargeError
-from kb.presentation.data import Data, answer_data
-from kb.presentation.explanation import explanation_data
-from kb.records import describe_errors
-from kb.storage_faults import storage_fault
-
-_ARCHIVE_SLACK = 2**20
 
 
 class Command(BaseCommand):
@@ -35,8 +18,15 @@ class Command(BaseCommand):
         parser.add_argument(
             "files",
             nargs="+",
-            metavar="FILE",
-            help="a log, or a .gz, .zip or .tar.gz of logs; - is standard input",
+            metavar="PATH",
+            help="a log, a folder, or an archive of logs, of any size; - is standard input",
+        )
+        parser.add_argument(
+            "--baseline",
+            action="append",
+            default=[],
+            metavar="PATH",
+            help="the logs of a good run, to set aside what it printed too; may be repeated",
         )
         parser.add_argument("--json", action="store_true", help="print the API's answer")
         parser.add_argument(
@@ -59,59 +49,14 @@ class Command(BaseCommand):
         )
 
     def handle(self, *args: Any, **options: Any) -> None:
-        with translation.override(terminal_language(options["lang"])):
-            try:
-                answer = self._ask(options)
-            except (LogRefusedError, RemoteError) as error:
-                raise CommandError(error, returncode=ERROR_STATUS) from error
-            except APIException as error:
-                problems = (f"--{name}: {text}" for name, text in describe_errors(error.detail))
-                raise CommandError(" ".join(problems), returncode=ERROR_STATUS) from error
-            except Exception as error:
-                if storage_fault(error):
-                    raise
-                # Python's own status for a crash is 1, which here means "no sure answer".
-                traceback.print_exc()
-                sys.exit(ERROR_STATUS)
-            self._print(answer, options)
+        with answering(options["lang"]):
+            answer = answer_for_paths(
+                options["files"],
+                options["baseline"],
+                read_versions(options["environment"]),
+                options["server"],
+                explain=options["explain"],
+            )
+            print_answer(answer, options)
         if answer["verdict"] != "match":
             sys.exit(1)
-
-    def _ask(self, options: dict[str, Any]) -> Data:
-        stated, explain = read_versions(options["environment"]), options["explain"]
-        files = list(_contents(options["files"]))
-        if (server := options["server"]) is not None:
-            return ask_portal(server, files, stated, settings.FAULTBOOK_API_KEY, explain=explain)
-        question = Question.read("", [(name, io.BytesIO(data)) for name, data in files])
-        diagnosis = diagnose(replace(question.unnamed_if_alone(), stated=stated))
-        answer = answer_data(diagnosis)
-        return answer | {"explanation": explanation_data(diagnosis)} if explain else answer
-
-    def _print(self, answer: Data, options: dict[str, Any]) -> None:
-        stream = options.get("stdout") or sys.stdout
-        if options["json"]:
-            print_json(answer, stream)
-        else:
-            colors = {name: options[name] for name in ("force_color", "no_color")}
-            print_report(answer, stream, **colors)
-
-
-def _contents(paths: list[str]) -> Iterator[tuple[str, bytes]]:
-    room = settings.FAULTBOOK_MAX_LOG_BYTES + _ARCHIVE_SLACK
-    for path in dict.fromkeys(paths):
-        try:
-            with nullcontext(sys.stdin.buffer) if path == "-" else Path(path).open("rb") as stream:
-                data = stream.read(room + 1)
-                if path == "-":
-                    _drain(stream)
-        except OSError as error:
-            raise LogRefusedError(f"{path} cannot be read: {error.strerror}.") from error
-        if (room := room - len(data)) < 0:
-            raise LogTooLargeError
-        yield "" if path == "-" else path.encode(errors="replace").decode(), data
-
-
-def _drain(pipe: IO[bytes]) -> None:
-    """Closing the pipe early would kill the job that writes to it."""
-    while pipe.read(2**20):
-        pass

@@ -13,7 +13,7 @@ from kb.intake import (
     LogTooLargeError,
     announced_size,
 )
-from kb.intake.multipart import read_form
+from kb.intake.multipart import named_uploads, read_form
 from kb.models import Case
 from kb.web.browsing import component_counts, newest_cases
 from kb.web.result_forms import Result
@@ -56,11 +56,13 @@ def _answer(request: HttpRequest) -> HttpResponse:
     # Django would write uploads of any size to disk before the limit could be applied.
     if announced_size(request) > settings.DATA_UPLOAD_MAX_MEMORY_SIZE:
         return render_box(request, error=str(LogTooLargeError()), status=413)
-    with read_form(request) as (form, uploads):
+    with read_form(request) as (form, files):
         # Browsers send every line break as CRLF, which must not count against the limit.
         text = form.get("log", "").replace("\r\n", "\n")
         try:
-            question = Question.read(text, uploads)
+            question = Question.read(
+                text, named_uploads(files), named_uploads(files, baseline=True)
+            )
         except LogRefusedError as refused:
             status = 413 if isinstance(refused, LogTooLargeError) else 400
             return render_box(request, text, str(refused), status)

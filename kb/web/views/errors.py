@@ -10,7 +10,7 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.utils.translation import gettext as _
 
-from kb.intake import LogTooLargeError
+from kb.intake import LogTooLargeError, TooManyLogsError
 
 
 def refusal(request: HttpRequest, sentence: str, status: int = 400) -> HttpResponse:
@@ -20,7 +20,9 @@ def refusal(request: HttpRequest, sentence: str, status: int = 400) -> HttpRespo
 def bad_request(request: HttpRequest, exception: Exception) -> HttpResponse:
     if isinstance(exception, RequestDataTooBig):
         return refusal(request, str(LogTooLargeError()), 413)
-    if isinstance(exception, TooManyFilesSent | TooManyFieldsSent):
+    if isinstance(exception, TooManyFilesSent):
+        return refusal(request, str(TooManyLogsError()))
+    if isinstance(exception, TooManyFieldsSent):
         return refusal(request, _("The form has too many files or fields. Send fewer."))
     if isinstance(exception, DisallowedHost):
         sentence = _(
