@@ -21,7 +21,7 @@ def _repeated_errors(size: int) -> str:
     return "".join(line.format(4000 + n % 8, n % 999) for n in range(size // len(line)))
 
 
-def _distinct_errors(size: int) -> str:
+def distinct_errors(size: int) -> str:
     chance = random.Random(1)
     line = "[ERROR] 2026-03-02 10:11:12 [worker.py:88] request {} failed: {}_weight is invalid\n"
 
@@ -39,7 +39,7 @@ KINDS: dict[str, Callable[[int], str]] = {
     "progress lines": progress_lines,
     "one unbroken line": _unbroken,
     "one error, repeated": _repeated_errors,
-    "all-distinct errors": _distinct_errors,
+    "all-distinct errors": distinct_errors,
 }
 
 

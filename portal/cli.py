@@ -61,7 +61,9 @@ def _with_django(arguments: list[str]) -> None:
     gc.set_threshold(20_000)
     try:
         with _scratch_portal() if arguments[:2] == _PACK_CHECK else nullcontext():
-            django.setup()
+            # Asking a portal needs no data, and a compute node may have no folder to keep it in.
+            with _scratch_portal() if _asks_a_portal(arguments) else nullcontext():
+                django.setup()
             _run(arguments)
     except (ImproperlyConfigured, CommandError) as error:
         _fail(str(error))
@@ -102,6 +104,11 @@ def _run(arguments: list[str]) -> None:
         if "--traceback" in arguments or not (fault := storage_fault(error)):
             raise
         _fail(f"{fault.sentence} ({fault.detail})")
+
+
+def _asks_a_portal(arguments: list[str]) -> bool:
+    options = {argument.partition("=")[0] for argument in arguments}
+    return arguments[0] in ("match", "run") and "--server" in options
 
 
 def _needs_data(arguments: list[str]) -> bool:

@@ -16,7 +16,7 @@ from tests.api.test_match_command import match, pipe
 
 ERROR = "RuntimeError: the widget cache is corrupt\n"
 PROGRESS = "".join(f"step {n} loss 0.5\n" for n in range(3000))
-FORM = 'faultbook reduced 1\n{"log": "a", "rows": 2, "lines": 90}\n7 x\n90*3 %s\nend\n' % ERROR[:-1]
+FORM = 'faultbook reduced 1\n{"log": "a", "rows": 2, "lines": 90}\n7 x\n90*3 ' + ERROR + "end\n"
 
 
 @pytest.fixture(autouse=True)

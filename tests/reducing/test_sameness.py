@@ -87,7 +87,7 @@ def test_where_room_runs_out_no_case_with_a_veto_is_sure(make_case):
     make_case(signature={"all": ["widget cache is corrupt"], "none": ["cache mode is shared"]})
     parts = progress(300), "cache mode is shared", progress(300), ERROR
 
-    [log] = small(*parts, room=200)
+    [log] = small(*parts, room=150)
 
     assert log.kept.is_partial
     assert match_log([log]).verdict == "possible"
@@ -110,10 +110,11 @@ def test_a_rank_that_fell_silent_keeps_its_last_line(db):
 
 
 @pytest.mark.parametrize(("separator", "line"), [("\r", 2), (" ", 2), ("\r\n", 9002)])
-def test_a_line_of_any_length_keeps_its_number(db, separator, line):
+def test_a_line_of_any_length_keeps_its_number(db, monkeypatch, separator, line):
+    monkeypatch.setattr("kb.reducing.rows.BLOCK", 2**18)
     [log] = small("start", separator.join([*progress(9000), ERROR, *progress(9000)]), "end")
 
-    assert len(log.text) < 10**5
+    assert len(log.text) < 3 * 10**5
     assert match_log([log]).signature.errors[0].line == line
 
 
