@@ -9,7 +9,7 @@ from kb.jobs.clocks import moment_in, on_one_scale
 from kb.jobs.fates import FAULTY, VICTIMS, ended_at
 from kb.jobs.identity import Process, Roster
 from kb.jobs.job import Blame
-from kb.jobs.rank_thresholds import MIN_MAJORITY, MIN_WITNESSES
+from kb.jobs.rank_thresholds import LIKE_TERMS, MIN_MAJORITY, MIN_WITNESSES
 from kb.jobs.remarks import REPORTS, SUFFERING, Line, Remark
 from kb.jobs.waits import Directory, Graph, graph_of, last_in_line
 
@@ -91,7 +91,8 @@ class Inquiry:
                 failed = odd
             elif not is_minority and len(self._victims) < len(failed):
                 return []
-        if self._stranger_failed_alike(failed):
+        is_everyone = len(failed) == len(self._workers) > MIN_MAJORITY
+        if is_everyone or self._others_failed_alike(failed):
             return []
         return [
             Verdict(each, "killed" if each.state == "killed" else "own_error", _last_word(each))
@@ -109,13 +110,14 @@ class Inquiry:
         late = {each for each in doubtful if first is not None and times.get(each, first) > first}
         return [each for each in failed if each not in late]
 
-    def _stranger_failed_alike(self, failed: Sequence[Process]) -> bool:
-        errors = {each.error for each in self._roster.strangers if each.state == "failed"}
-        return not self._victims and any(each.error in errors for each in failed)
+    def _others_failed_alike(self, failed: Sequence[Process]) -> bool:
+        errors = {_manner(each) for each in self._roster.strangers if each.state == "failed"}
+        return not self._victims and any(_manner(p) in errors or p.saying("echoed") for p in failed)
 
     def _accusations(self) -> Ruling:
         accused = {p: None for named in self._accused.values() for p in named}
         free = [each for each in accused if each.state not in VICTIMS]
+        free = free or [each for each in accused if self._witness[each].stage == "join"]
         if 2 * len(free) > len(self._workers) + len(self._absent) + 1:
             return None
         return list(map(self._as_absent, free)) or None
@@ -149,6 +151,10 @@ class Inquiry:
     def _silent_ends(self) -> Ruling:
         ends = [each for each, *more in self._ends if not more]
         quiet = [each for each in ends if each.state not in (*VICTIMS, "missing")]
+        # Where most were ended before their time ran out, a silent one may have been waiting too.
+        others = len(self._quiet_in_the_victims_groups()) - len(quiet)
+        if others >= len(self._victims):
+            quiet = [each for each in quiet if self._witness[each].stage != "operation"]
         return list(map(self._as_absent, quiet)) or None
 
     def _silent_ones(self) -> Ruling:
@@ -162,15 +168,19 @@ class Inquiry:
         if len(quiet) > 1:
             return self._one_of_the_quiet(quiet)
         if quiet:
-            has_own_log = any(source.owner for source in quiet[0].lines)
-            is_shown = has_own_log or quiet[0].state == "completed"
-            if len(self._victims) >= max(len(self._absent), 1 if is_shown else MIN_WITNESSES):
-                return [self._as_absent(quiet[0])]
-            return self._behind(quiet)
+            return [self._as_absent(quiet[0])] if self._is_proven(quiet[0]) else self._behind(quiet)
         is_complete = self._directory.stated_size or self._has_launcher_or_own_logs()
         if len(self._absent) == 1 and len(self._victims) >= MIN_WITNESSES and is_complete:
             return None if self.waits else [self._as_absent(self._absent[0])]
         return None
+
+    def _is_proven(self, quiet: Process) -> bool:
+        """In a shared log its complaint may have been cut off, or forestalled by the launcher."""
+        victims, absent = len(self._victims), len(self._absent)
+        if any(source.owner for source in quiet.lines):
+            return victims >= min(absent, MIN_WITNESSES)
+        is_pair = self._directory.stated_size == 2 and self._victims[0].state == "disconnected"
+        return victims >= max(absent, 1 if is_pair or quiet.state == "completed" else MIN_WITNESSES)
 
     def _quiet_in_the_victims_groups(self) -> list[Process]:
         quiet = [each for each in self._workers if each.state not in VICTIMS]
@@ -210,7 +220,7 @@ class Inquiry:
 
     def _odd_ones(self) -> Ruling:
         return _ruled(differences.came_late(self._victims), "stopped") or _ruled(
-            differences.in_other_operation(self._victims), "mismatch"
+            differences.in_other_operation(self._victims, self._directory), "mismatch"
         )
 
     def _cycles(self) -> Ruling:
@@ -267,7 +277,8 @@ class Inquiry:
 
 
 def _manner(process: Process) -> tuple[str, ...]:
-    return process.error or (process.state,)
+    """Only an error's start counts: its end holds each rank's own values, or is cut off."""
+    return process.error[:LIKE_TERMS] or (process.state,)
 
 
 def _last_word(process: Process) -> list[Line]:

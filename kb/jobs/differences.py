@@ -8,6 +8,7 @@ from kb.jobs.clocks import moment_in, on_one_scale
 from kb.jobs.identity import Process
 from kb.jobs.rank_thresholds import MIN_MAJORITY
 from kb.jobs.remarks import Line, Remark
+from kb.jobs.waits import Directory
 
 _STEP = re.compile(r"(?i)(?<![a-z])(epoch|step|iter)(?:ation|s)?['\"]?[ :=\[]{1,12}(\d{1,12})")
 
@@ -43,19 +44,19 @@ def with_other_setting(workers: Sequence[Process]) -> Odd:
     return {}
 
 
-def in_other_operation(victims: Sequence[Process]) -> Odd:
+def in_other_operation(victims: Sequence[Process], directory: Directory) -> Odd:
     """Within a group: those at an earlier operation than the rest, or in one of another kind."""
     groups: dict[tuple[str, str], dict[Process, Remark]] = defaultdict(dict)
     for process in victims:
         for remark in process.saying("operation"):
-            groups[remark.rule["name"], remark.facts.get("group", "")].setdefault(process, remark)
+            group = directory.group_of(process, remark)
+            key = remark.facts.get("group", "") if group is None else group
+            groups[remark.rule["name"], key].setdefault(process, remark)
     for remarks in sorted(groups.values(), key=len, reverse=True):
         numbers = {p: n for p, r in remarks.items() if (n := r.number("sequence")) is not None}
-        if len(set(numbers.values())) > 1:
-            lowest = min(numbers.values())
-            odd = [each for each, number in numbers.items() if number == lowest]
-            odd = odd if 2 * len(odd) <= len(numbers) and len(odd) == 1 else []
-        else:
+        lowest = min(numbers.values(), default=0)
+        odd = [each for each, number in numbers.items() if number == lowest]
+        if 2 * len(odd) >= len(numbers) and (len(odd), len(numbers)) != (1, 2):
             odd = []
         kinds = {p: r.facts["operation"] for p, r in remarks.items() if "operation" in r.facts}
         if odd := odd or _minority(kinds):

@@ -18,7 +18,15 @@ from kb.signatures.messages import Message, Severity
 VICTIMS: tuple[State, ...] = ("timed_out", "disconnected")
 FAULTY: tuple[State, ...] = ("failed", "killed")
 
-_ENDED_WITH = SUFFERING | {"fault", "accuses", "operation", "joined", "uncaught"}
+_ENDED_WITH = SUFFERING | {
+    "fault",
+    "accuses",
+    "operation",
+    "joined",
+    "uncaught",
+    "killed",
+    "echoed",
+}
 _WHILE_HANDLING = re.compile(r"During handling of the above exception")
 # Linux's numbers, whatever system reads the log.
 _SIGNALS = {"SIGHUP": 1, "SIGINT": 2, "SIGKILL": 9, "SIGTERM": 15, "Terminated": 15}
@@ -38,12 +46,21 @@ def decide_fates(roster: Roster) -> None:
     by_log = {id(source.log): source for source in roster.unowned}
     for process in roster.workers:
         _apply_reports(process, is_cancelled)
+    _note_the_put_down(roster)
     exits: dict[Source, list[Process]] = {}
     for process in roster.workers:
         if process.state in FAULTY and not process.error and process.last_word:
             exits.setdefault(by_log[id(process.last_word.log)], []).append(process)
     for source, unexplained in exits.items():
         _explain_exits(unexplained, source, roster)
+
+
+def _note_the_put_down(roster: Roster) -> None:
+    """A launcher may name those that it ends only by IDs that they never printed."""
+    ended = [p for p in roster.strangers if any(each.says == "terminated" for each in p.reports)]
+    silent = [each for each in roster.workers if each.state == "silent"]
+    for process in silent if len(ended) >= len(silent) else ():
+        process.state = "terminated"
 
 
 def _read_last_lines(process: Process) -> None:
@@ -70,6 +87,8 @@ def _read_last_lines(process: Process) -> None:
         for line, message in _errors_among(source, indexes)
         if line in last and line not in excused
     ]
+    if faults and not suffered and _fail(process, errors, is_certain=True):
+        return
     if faults and not (suffered and _precedes(suffered[0].line, faults[0].line)):
         at_fault = [(line, each) for line, each in errors if line == faults[0].line]
         _fail(process, at_fault, is_certain=True)
@@ -84,6 +103,9 @@ def _read_last_lines(process: Process) -> None:
         process.state = "unknown" if errors else "completed" if finished else "silent"
         source, indexes = max(process.lines.items(), key=lambda pair: len(pair[1]))
         process.last_word = finished[-1] if finished else Line(source.log, indexes[-1])
+    if (kills := process.saying("killed")) and not suffered and not process.is_certain:
+        process.state, process.last_word = "killed", kills[-1].line
+        process.error, process.is_certain = ("killed",), True
 
 
 def _last_stretch(process: Process, source: Source, remarks: Sequence[Remark]) -> list[int]:

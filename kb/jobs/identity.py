@@ -6,13 +6,12 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 
 from kb.jobs.attempts import superseded
+from kb.jobs.file_numbers import settle_numbers
 from kb.jobs.job import State, Worker
 from kb.jobs.rank_thresholds import MAX_WORLD, RANKS_ON_A_HOST
-from kb.jobs.remarks import REPORTS, SUFFERING, Line, Remark
+from kb.jobs.remarks import REPORTS, SUFFERING, Line, Remark, whole_number
 from kb.jobs.sources import Source, subject_of
 from kb.jobs.speakers import NOBODY, Speaker
-
-_DIGITS = re.compile(r"\d{1,18}")
 
 
 @dataclass(eq=False)
@@ -63,7 +62,7 @@ class Roster:
 
 
 def take_roster(sources: Sequence[Source]) -> Roster:
-    _number_files(sources)
+    settle_numbers(sources)
     stated = (each.number("size") for source in sources for each in source.remarks)
     size = max((each for each in stated if each and each <= MAX_WORLD), default=None)
     register = _Register(sources, size)
@@ -73,48 +72,18 @@ def take_roster(sources: Sequence[Source]) -> Roster:
     workers: dict[object, Process] = {}
     strangers = []
     known_hosts = {each.host for each in found if (each.rank, each.device) != (None, None)}
-    for process in found:
+    ranked = {(p.host, p.device): p.rank for p in found if None not in (p.rank, p.device)}
+    for process in sorted(found, key=lambda each: each.rank is None):
         if (process.rank, process.device) == (None, None) and not (
             process.host not in known_hosts | {None} and process.saying(*SUFFERING)
         ):
             strangers.append(process)
             continue
-        key = process.worker if process.rank is None else process.rank
+        place = process.host, process.device
+        key = ranked.get(place, place) if process.rank is None else process.rank
         if workers.setdefault(key, process) is not process:
             workers[key].absorb(process)
     return Roster(sorted(workers.values(), key=lambda each: each.order), strangers, unowned, size)
-
-
-def _number_files(sources: Sequence[Source]) -> None:
-    """In `out_0.txt`, `out_1.txt`… the number is a rank only if the files bear that out."""
-    unnamed = [s for s in sources if s.owner and not s.facts.keys() & {"rank", "local", "pid"}]
-    for is_by_host in (False, True):
-        families = defaultdict(list)
-        for source in unnamed:
-            if "local" not in source.facts and (source.host or not is_by_host):
-                host = source.host if is_by_host else ""
-                families[_DIGITS.sub("0", source.name), host].append(source)
-        for family in families.values():
-            columns = zip(*(map(int, _DIGITS.findall(each.name)) for each in family), strict=True)
-            varying = [column for column in columns if len(set(column)) > 1]
-            if len(varying) == 1:
-                _number_family(dict(zip(family, varying[0], strict=True)), is_by_host)
-
-
-def _number_family(numbers: dict[Source, int], is_by_host: bool) -> None:
-    owners = {source: source.owner or NOBODY for source in numbers}
-    offsets = {owner.rank - numbers[s] for s, owner in owners.items() if owner.rank is not None}
-    is_whole = sorted(numbers.values()) == list(range(len(numbers)))
-    if not offsets and is_whole and any(r.says in SUFFERING for s in numbers for r in s.remarks):
-        offsets = {0}
-    if len(offsets) != 1:
-        return
-    offset = offsets.pop()
-    for source, number in numbers.items():
-        if is_by_host:
-            source.facts["local"] = str(number)
-        elif offset in (0, -1) and number + offset >= 0:
-            source.owner = owners[source]._replace(rank=number + offset)
 
 
 class _Register:
@@ -215,15 +184,23 @@ def _scopes(sources: Sequence[Source]) -> dict[Source, str]:
 
 
 def _latest_on_each_device(processes: list[Process]) -> list[Process]:
-    """A folder of device logs also keeps those of earlier runs."""
+    """A folder of device logs also keeps those of earlier runs, and of helper processes."""
     on_device: dict[Worker, dict[Process, list[Source]]] = defaultdict(dict)
     for process in processes:
-        if device := process.own("device") or process.own("logical_device"):
-            process.device = int(device) if _DIGITS.fullmatch(device) else process.device
+        device = whole_number(process.own("device") or process.own("logical_device") or "")
+        process.device = process.device if device is None else device
+        process.host = process.host or process.own("server")
         if process.device is not None and all("pid" in each.facts for each in process.lines):
             on_device[Worker(None, process.host, process.device)][process] = list(process.lines)
-    stale = {process for rivals in on_device.values() for process in superseded(rivals)}
-    return [each for each in processes if each not in stale]
+    gone = set()
+    for rivals in on_device.values():
+        members = {each: its for each, its in rivals.items() if each.own("group_rank")}
+        stale = superseded(members) | (superseded(rivals) - members.keys())
+        first, *others = (each for each in members | rivals if each not in stale)
+        for other in others:
+            first.absorb(other)
+        gone |= {*stale, *others}
+    return [each for each in processes if each not in gone]
 
 
 def _rank_by_groups(processes: Sequence[Process], size: int | None) -> None:

@@ -37,11 +37,13 @@ def find_culprits(logs: Sequence[Log]) -> Blamed:
     everyone = {*roster.workers, *inquiry.missing, *blamed}
     has_trouble = any(each.state not in ("silent", "completed") for each in roster.workers)
     first = verdicts[0].process if verdicts else None
+    # With one rank's lines there is nothing to choose between.
+    is_job = len(roster.workers) > 1 or bool(roster.workers[0].reports)
     return Blamed(
         culprits=tuple(Culprit(v.process.worker, v.reason, _quotes(v.proof)) for v in verdicts),
         waits=_waits(inquiry, roster.workers, verdicts),
         workers=tuple(_ending(p, has_trouble) for p in sorted(everyone, key=lambda p: p.order)),
-        cause=first.last_word if first and first.state in FAULTY else None,
+        cause=first.last_word if first and first.state in FAULTY and is_job else None,
         has_failed=any(each.is_certain or each.state in VICTIMS for each in roster.workers),
         victims_lines=frozenset(
             (source.log, index)

@@ -22,7 +22,8 @@ SUFFERING = frozenset({"timed_out", "disconnected", "link_failed", "mismatch"})
 REPORTS = frozenset({"started", "exited", "failed_first", "terminated", "cancelled", "restarted"})
 _TROUBLE = SUFFERING | {"fault", "accuses"}
 _OTHERS = {"identity", "address", "operation", "joined", "setting", "limit"}
-SAYINGS = sorted(_TROUBLE | REPORTS | _OTHERS | {"uncaught", "aside", "recovered", "finished"})
+_OF_ERRORS = {"uncaught", "killed", "aside", "signs", "echoed", "recovered", "finished"}
+SAYINGS = sorted(_TROUBLE | REPORTS | _OTHERS | _OF_ERRORS)
 STAGES = ("join", "link", "operation")
 NUMBERS = frozenset(
     {"rank", "local", "task", "pid", "size", "device", "logical_device", "status", "signal"}

@@ -6,9 +6,10 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 
 from kb.jobs.paths import read_paths
-from kb.jobs.rank_thresholds import MIN_LABELLED_SHARE, OWN_ENDS, SHARED_ENDS
+from kb.jobs.rank_thresholds import MIN_LABELLED_SHARE, OWN_ENDS, SHARED_ENDS, SIGNED_LINES
 from kb.jobs.remarks import REPORTS, SUFFERING, Remark, remarks_in, whole_number
 from kb.jobs.speakers import NOBODY, Label, Speaker, label_of
+from kb.signatures import formats
 from kb.signatures.log import Log
 from kb.signatures.messages import Message, Severity
 
@@ -70,6 +71,8 @@ def _sources_in(log: Log, facts: dict[str, str], *, is_alone: bool) -> Iterator[
     for (host, task), part in sorted(parts.items()):
         own = {name: facts[name] for name in facts.keys() & {"host", "attempt", "run"}}
         own |= {"host": host} if host else {}
+        if facts.keys() & {"rank", "local"} and any(each.says in REPORTS for each in remarks):
+            own["launcher"] = log.name  # its number counts hosts
         name = log.name + "".join(f":{each}" for each in (host, task) if each)
         source = Source(log, name, own, _speakers(part), remarks_by_part[host, task], errors)
         source.owner = _owner(source) if task else None
@@ -77,6 +80,7 @@ def _sources_in(log: Log, facts: dict[str, str], *, is_alone: bool) -> Iterator[
             source.facts["local"] = task
         else:
             _hand_over_quotes(source)
+            _hand_over_signed(source)
         yield source
 
 
@@ -141,3 +145,19 @@ def _hand_over_quotes(source: Source) -> None:
             quoted = NOBODY
         elif speaker == NOBODY:
             source.speakers[index] = quoted
+
+
+def _hand_over_signed(source: Source) -> None:
+    """One line in the midst of an error's text may be the only one to name its rank."""
+    speakers, log = source.speakers, source.log
+    for place in (each.line.place for each in source.remarks if each.says == "signs"):
+        signer = speakers[place]
+        before, after = SIGNED_LINES
+        for stretch in (range(place - 1, place - before - 1, -1), range(place + 1, place + after)):
+            for index in stretch if signer != NOBODY else ():
+                if speakers.get(index) != NOBODY or formats.new_record().match(log.line(index)):
+                    is_heading = index < place and formats.EXCEPTION.match(log.line(index))
+                    if is_heading and speakers.get(index) == NOBODY:
+                        speakers[index] = signer
+                    break
+                speakers[index] = signer

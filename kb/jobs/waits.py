@@ -20,6 +20,7 @@ class Directory:
         self._found: dict[Hashable, dict[Process, None]] = defaultdict(dict)
         self._devices_at: dict[tuple[str | None, str], int | None] = {}
         self._hosts: dict[str, str | None] = {}
+        self._own_groups: dict[Process, dict[str, None]] = defaultdict(dict)
         self._sizes: dict[str, int] = {}
         for process in roster.workers:
             self._enter(process)
@@ -35,6 +36,8 @@ class Directory:
             if (rank := remark.number("group_rank")) is not None:
                 keys.append(("member", group, rank))
                 self.groups[group][process] = None
+            if group:
+                self._own_groups[process][group] = None
             if size and size <= MAX_WORLD:
                 self._sizes[group] = size
             if address := remark.facts.get("address"):
@@ -67,11 +70,15 @@ class Directory:
                 yield peer
 
     def group_of(self, speaker: Process, remark: Remark) -> str | None:
-        """The one that the remark names, or else the speaker's only one."""
-        own = {each.facts["group"] for each in speaker.saying("identity") if "group" in each.facts}
-        if group := remark.facts.get("group"):
-            return group if group in self.groups or len(own) != 1 else own.pop()
-        return own.pop() if len(own) == 1 else None if own else ""
+        """The one that the remark names, or else the speaker's only one. Empty for the job."""
+        own, named = self._own_groups[speaker], remark.facts.get("group", "")
+        if named in own:
+            return named
+        if within := [each for each in own if named and each in named]:  # in an operator's tag
+            return max(within, key=len)
+        if len(own) == 1 or (own and remark.stage == "join"):
+            return next(reversed(own))
+        return None if own else named
 
     def _peer(self, speaker: Process, remark: Remark, rank: int | None) -> Process | None:
         address, server = remark.facts.get("peer_address"), remark.facts.get("peer_server")
