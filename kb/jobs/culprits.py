@@ -40,6 +40,8 @@ class Inquiry:
         self._witness: dict[Process, Remark] = {}
         for graph in (self._links, self.waits, self._accused):
             self._witness |= {p: r for named in graph.values() for p, r in named.items()}
+        # The hosts whose launchers list each process that did not end well.
+        self._summed_up = {p.host for p in self._victims for r in p.reports if r.says == "exited"}
         self._ends = last_in_line(self.waits)
         self._absent = self._ranks_with_no_log()
 
@@ -162,7 +164,7 @@ class Inquiry:
         others = (*self._roster.strangers, *self._roster.unowned.values())
         if not self._victims or any(p.saying("mismatch") for p in (*self._victims, *others)):
             return None
-        if any(each.state == "failed" and each.is_certain for each in self._roster.strangers):
+        if self._was_cancelled() or any(each.is_certain for each in self._roster.strangers):
             return []
         quiet = self._quiet_in_the_victims_groups()
         if len(quiet) > 1:
@@ -173,6 +175,15 @@ class Inquiry:
         if len(self._absent) == 1 and len(self._victims) >= MIN_WITNESSES and is_complete:
             return None if self.waits else [self._as_absent(self._absent[0])]
         return None
+
+    def _was_cancelled(self) -> bool:
+        """The last ones to be stopped lose their connections to the first."""
+        stops = {line.log: line.place for line in reversed(self._roster.cancellations)}
+        return bool(stops) and all(
+            each.state == "disconnected" and line.place > stops.get(line.log, -1)
+            for each in self._victims
+            for line in _last_word(each)
+        )
 
     def _is_proven(self, quiet: Process) -> bool:
         """In a shared log its complaint may have been cut off, or forestalled by the launcher."""
@@ -194,7 +205,7 @@ class Inquiry:
     def _one_of_the_quiet(self, quiet: Sequence[Process]) -> Ruling:
         """A launcher puts the rest down before most of them can complain."""
         gone = [each for each in quiet if each.state in ("completed", "silent")]
-        gone += self._absent if self._has_summary() else []
+        gone += self._absent if self._summed_up else []
         put_down = [each for each in quiet if each.state == "terminated"]
         is_lost = all(each.state == "disconnected" for each in self._victims)
         if len(gone) == 1 and len(put_down) >= len(quiet) - 1 and put_down and is_lost:
@@ -207,9 +218,6 @@ class Inquiry:
 
     def _behind(self, quiet: Sequence[Process]) -> Ruling:
         return _ruled(differences.behind_the_rest(quiet, self._workers), "stopped")
-
-    def _has_summary(self) -> bool:
-        return any(each.says == "exited" for p in self._victims for each in p.reports)
 
     def _has_launcher_or_own_logs(self) -> bool:
         return all(
@@ -253,12 +261,15 @@ class Inquiry:
             reason: Blame = "killed" if process.state == "killed" else "own_error"
         elif self._is_joining(process):
             reason = "never_joined"
-        elif process.state == "completed" or (not process.reports and self._has_summary()):
-            is_near = process.host in {each.host for each in self._victims if each.reports} | {None}
-            reason = "left" if is_near or process.state == "completed" else "stopped"
+        elif process.state == "completed" or self._is_unreported(process):
+            reason = "left"
         else:
             reason = "stopped"
         return Verdict(process, reason, self._proof_against(process))
+
+    def _is_unreported(self, process: Process) -> bool:
+        is_covered = process.host in self._summed_up or (self._summed_up and not process.host)
+        return bool(is_covered) and not process.reports and process.state not in VICTIMS
 
     def _is_joining(self, process: Process) -> bool:
         if witness := self._witness.get(process):

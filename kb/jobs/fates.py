@@ -1,4 +1,4 @@
-"""How each process ended, by its own last lines and by what its launcher says of it."""
+"""How a process ended, by its own last lines."""
 
 import re
 from collections.abc import Iterator, Sequence
@@ -6,10 +6,10 @@ from datetime import datetime
 
 from kb.jobs.attempts import shows_progress
 from kb.jobs.clocks import first_moment, moment_in, seconds_between
-from kb.jobs.identity import Process, Roster
+from kb.jobs.identity import Process
 from kb.jobs.job import State
 from kb.jobs.rank_thresholds import LAST_WORDS, SURVIVAL_LINES
-from kb.jobs.remarks import SUFFERING, Line, Remark
+from kb.jobs.remarks import NOT_ITS_OWN, SUFFERING, Line, Remark
 from kb.jobs.sources import Source
 from kb.signatures import formats
 from kb.signatures.findings import Finding, choose_cause
@@ -28,42 +28,9 @@ _ENDED_WITH = SUFFERING | {
     "echoed",
 }
 _WHILE_HANDLING = re.compile(r"During handling of the above exception")
-# Linux's numbers, whatever system reads the log.
-_SIGNALS = {"SIGHUP": 1, "SIGINT": 2, "SIGKILL": 9, "SIGTERM": 15, "Terminated": 15}
-_SIGNALS |= {"Killed": 9, "Out Of Memory": 9}
-_CRASH = 11  # stands for any other signal
-_ASKED_TO_END = (-1, -2, -15)
-_KILLED = -9
-_SHELL_SIGNALS = range(129, 160)  # a shell gives 128 and the signal's number
 
 
-def decide_fates(roster: Roster) -> None:
-    for process in (*roster.workers, *roster.strangers, *roster.unowned.values()):
-        _read_last_lines(process)
-    is_cancelled = any(
-        each.says == "cancelled" for rest in roster.unowned.values() for each in rest.reports
-    )
-    by_log = {id(source.log): source for source in roster.unowned}
-    for process in roster.workers:
-        _apply_reports(process, is_cancelled)
-    _note_the_put_down(roster)
-    exits: dict[Source, list[Process]] = {}
-    for process in roster.workers:
-        if process.state in FAULTY and not process.error and process.last_word:
-            exits.setdefault(by_log[id(process.last_word.log)], []).append(process)
-    for source, unexplained in exits.items():
-        _explain_exits(unexplained, source, roster)
-
-
-def _note_the_put_down(roster: Roster) -> None:
-    """A launcher may name those that it ends only by IDs that they never printed."""
-    ended = [p for p in roster.strangers if any(each.says == "terminated" for each in p.reports)]
-    silent = [each for each in roster.workers if each.state == "silent"]
-    for process in silent if len(ended) >= len(silent) else ():
-        process.state = "terminated"
-
-
-def _read_last_lines(process: Process) -> None:
+def read_last_lines(process: Process) -> None:
     """Leaves it only the remarks on trouble that it did not go on from."""
     if not any(process.lines.values()):
         return
@@ -80,7 +47,7 @@ def _read_last_lines(process: Process) -> None:
     }
     process.remarks = [r for r in process.remarks if r.says not in _ENDED_WITH or r.line in last]
     suffered, faults = process.saying(*SUFFERING), process.saying("fault")
-    excused = {each.line for each in process.saying("aside", *SUFFERING)}
+    excused = {each.line for each in process.saying(*NOT_ITS_OWN)}
     errors = [
         (line, message)
         for source, indexes in ends.items()
@@ -198,74 +165,6 @@ def _being_handled(
         and not message.text.startswith("RuntimeError")
         and any(_WHILE_HANDLING.search(log.line(i)) for i in range(line.place, end)[:4])
     ]
-
-
-def exit_status(report: Remark) -> int | None:
-    """Negative for a signal."""
-    if name := report.facts.get("signal_name"):
-        return -_SIGNALS.get(name, _CRASH)
-    if number := report.number("signal"):
-        return -number
-    status = report.number("status")
-    return 128 - status if status is not None and status in _SHELL_SIGNALS else status
-
-
-def _apply_reports(process: Process, is_cancelled: bool) -> None:
-    said = {each.says: each for each in process.reports}
-    report = said.get("failed_first") or said.get("exited") or said.get("terminated")
-    if report is None or process.state in VICTIMS:
-        return
-    status = exit_status(report)
-    was_told = is_cancelled or "terminated" in said
-    is_put_down = report.says == "terminated" or (
-        status in _ASKED_TO_END and (was_told or "failed_first" not in said)
-    )
-    if is_put_down or (status == _KILLED and was_told):
-        if process.state != "failed":
-            process.state = "completed" if process.state == "completed" else "terminated"
-            process.last_word = report.line
-    elif status == 0:
-        process.state, process.last_word = "completed", process.last_word or report.line
-    elif process.state == "failed" and (status != _KILLED or process.is_certain):
-        process.is_certain = True
-    else:
-        process.state = "killed" if status is not None and status < 0 else "failed"
-        process.last_word, process.error, process.is_certain = report.line, (), True
-
-
-def _explain_exits(unexplained: Sequence[Process], source: Source, roster: Roster) -> None:
-    """What a process printed before it exited may name no rank."""
-    rest = roster.unowned[source]
-    suffered = rest.saying(*SUFFERING)
-    has_own_error = rest.state == "failed" or _has_other_exception(rest, source)
-    for process in unexplained:
-        reports = (exit_status(each) for each in process.reports)
-        if _KILLED in reports or (process.state == "killed" and not suffered):
-            continue
-        if suffered and (has_own_error or rest.saying("mismatch")):
-            process.state = "unknown"
-        elif suffered:
-            # There may be fewer victims' lines than exits, and nothing says whose they are.
-            is_one = len(suffered) >= len(unexplained)
-            process.state = rest.state if is_one and rest.state in VICTIMS else "unknown"
-            process.remarks += suffered[:1] if is_one else []
-        elif has_own_error and rest.last_word:
-            printings = sum(
-                any(each.identity == rest.error for each in source.errors.get(index, ()))
-                for index in rest.lines[source]
-            )
-            process.error = rest.error
-            if len(unexplained) == 1 and printings > 1:
-                process.state = "unknown"  # others printed it too, before they were put down
-            elif len(unexplained) == 1 or printings >= len(unexplained):
-                process.last_word = rest.last_word
-
-
-def _has_other_exception(rest: Process, source: Source) -> bool:
-    excused = {each.line.place for each in rest.saying("aside", *SUFFERING)}
-    lines = (index for index in rest.lines.get(source, ()) if index not in excused)
-    errors = (each for index in lines for each in source.errors.get(index, ()))
-    return any(each.is_exception and not each.wrappers for each in errors)
 
 
 def ended_at(process: Process) -> datetime | None:

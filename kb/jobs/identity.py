@@ -24,6 +24,7 @@ class Process:
     reports: list[Remark] = field(default_factory=list)  # a launcher's, about it
     # How it ended:
     state: State = "missing"
+    status: int | None = None  # as its launcher reports it; negative for a signal
     last_word: Line | None = None
     last_progress: Line | None = None
     error: tuple[str, ...] = ()  # what its own error has in common with another printing of it
@@ -59,6 +60,12 @@ class Roster:
     strangers: list[Process]  # processes of which only the ID is known
     unowned: dict[Source, Process]  # the lines of each source that name no process
     size: int | None  # of the job, where a line states it
+
+    @property
+    def cancellations(self) -> list[Line]:
+        """Where a launcher says that the job was stopped from outside."""
+        reports = (each for rest in self.unowned.values() for each in rest.reports)
+        return [each.line for each in reports if each.says == "cancelled"]
 
 
 def take_roster(sources: Sequence[Source]) -> Roster:

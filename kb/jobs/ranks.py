@@ -5,9 +5,10 @@ from dataclasses import dataclass
 
 from kb.jobs.attempts import last_attempts
 from kb.jobs.culprits import Inquiry, Verdict
-from kb.jobs.fates import FAULTY, VICTIMS, decide_fates
+from kb.jobs.fates import FAULTY, VICTIMS
 from kb.jobs.identity import Process, take_roster
 from kb.jobs.job import Culprit, Evidence, Wait, WorkerEnding
+from kb.jobs.launchers import decide_fates
 from kb.jobs.remarks import Line
 from kb.jobs.sources import read_sources
 from kb.signatures.log import Log
@@ -27,7 +28,10 @@ class Blamed:
 
 
 def find_culprits(logs: Sequence[Log]) -> Blamed:
-    roster = take_roster(last_attempts(read_sources(logs)))
+    sources = read_sources(logs)
+    if not any(each.names_anyone for each in sources):
+        return Blamed()
+    roster = take_roster(last_attempts(sources))
     if not roster.workers:
         return Blamed()
     decide_fates(roster)

@@ -18,12 +18,13 @@ from kb.signatures.rules import Rule, rules
 
 # What a process says when another one, or the link to it, is at fault.
 SUFFERING = frozenset({"timed_out", "disconnected", "link_failed", "mismatch"})
+NOT_ITS_OWN = SUFFERING | {"aside", "bystander"}
 # What a launcher says.
 REPORTS = frozenset({"started", "exited", "failed_first", "terminated", "cancelled", "restarted"})
 _TROUBLE = SUFFERING | {"fault", "accuses"}
 _OTHERS = {"identity", "address", "operation", "joined", "setting", "limit"}
-_OF_ERRORS = {"uncaught", "killed", "aside", "signs", "echoed", "recovered", "finished"}
-SAYINGS = sorted(_TROUBLE | REPORTS | _OTHERS | _OF_ERRORS)
+_OF_ERRORS = {"uncaught", "killed", "signs", "echoed", "recovered", "finished"}
+SAYINGS = sorted(_TROUBLE | NOT_ITS_OWN | REPORTS | _OTHERS | _OF_ERRORS)
 STAGES = ("join", "link", "operation")
 NUMBERS = frozenset(
     {"rank", "local", "task", "pid", "size", "device", "logical_device", "status", "signal"}

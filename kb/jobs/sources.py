@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 from kb.jobs.paths import read_paths
 from kb.jobs.rank_thresholds import MIN_LABELLED_SHARE, OWN_ENDS, SHARED_ENDS, SIGNED_LINES
 from kb.jobs.remarks import REPORTS, SUFFERING, Remark, remarks_in, whole_number
-from kb.jobs.speakers import NOBODY, Label, Speaker, label_of
+from kb.jobs.speakers import NOBODY, Label, Speaker, labels_of
 from kb.signatures import formats
 from kb.signatures.log import Log
 from kb.signatures.messages import Message, Severity
@@ -29,6 +29,10 @@ class Source:
     @property
     def host(self) -> str:
         return self.facts.get("host", "")
+
+    @property
+    def names_anyone(self) -> bool:
+        return bool(self.owner or self.remarks or set(self.speakers.values()) - {NOBODY})
 
     def number(self, fact: str) -> int | None:
         return whole_number(self.facts.get(fact, ""))
@@ -52,7 +56,7 @@ def _sources_in(log: Log, facts: dict[str, str], *, is_alone: bool) -> Iterator[
 
     def labelled(ends: tuple[int, int]) -> dict[int, Label]:
         indexes = {*errors, *(each.line.place for each in remarks), *_ends_of(log, *ends)}
-        return {i: label_of(log.line(i), tells_of_failure=i in failing) for i in sorted(indexes)}
+        return labels_of({index: log.line(index) for index in sorted(indexes)}, failing)
 
     labels = labelled(OWN_ENDS)
     whole = Source(log, log.name, dict(facts), _speakers(labels), remarks, errors)
