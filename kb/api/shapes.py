@@ -15,6 +15,7 @@ from rest_framework.serializers import (
     ListField,
 )
 
+from kb.codes.error_code import ACTIONS, SEVERITIES
 from kb.jobs import job
 from kb.models import Case
 from kb.records import CaseRecord
@@ -78,6 +79,9 @@ class CodeSummary(Shape):
     code = CharField()
     name = CharField(help_text="The vendor's constant, or empty.")
     meaning = CharField(help_text="Empty for a code that the dictionary lacks.")
+    severity = CharField(help_text=f"Of a fault of hardware: {', '.join(SEVERITIES)}; or empty.")
+    action = CharField(help_text=f"What to do with the card: {', '.join(ACTIONS)}; or empty.")
+    advice = CharField(help_text="The severity and the action in words, or empty.")
     url = CharField()
 
 

@@ -15,6 +15,7 @@ from kb.codes import ErrorCode
 from kb.diagnosis import Diagnosis
 from kb.diagnosis.excerpting import redacted
 from kb.models import Case
+from kb.presentation.codes import advice_on
 from kb.presentation.data import answer_data
 from kb.presentation.labels import labelled
 from kb.presentation.lines import Line
@@ -44,7 +45,8 @@ class Writer:
 
     def about_code(self, code: ErrorCode, cases: Sequence[Case]) -> Iterator[Part]:
         name = f"{code.code} {code.name}".strip()
-        yield self.sentence(labelled(name, code.meaning(get_language() or "en")))
+        meaning = f"{code.meaning(get_language() or 'en')} {advice_on(code)}".strip()
+        yield self.sentence(labelled(name, meaning))
         if cases:
             advice = _("A code can have many causes. Send the log to find yours.")
         else:

@@ -34,4 +34,6 @@ def codes_of(pack: Pack) -> Iterator[ErrorCode]:
                 meanings={language: entry[language] for language in LANGUAGES if language in entry},
                 source=entry.get("source", table.get("source", "")),
                 listed=True,
+                severity=entry.get("severity", ""),
+                action=entry.get("action", ""),
             )

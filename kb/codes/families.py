@@ -14,6 +14,7 @@ class Family:
     maker_words: tuple[str, ...]  # may stand before a code of any family
     prefix: str  # what its canonical spelling has before a number: drv-87
     hex_prefix: str  # the same for a number that stays in hexadecimal: rt-0x31
+    is_hexadecimal: bool  # its codes may be written with 0x: 80E01801
 
 
 @per_packs
@@ -25,6 +26,7 @@ def families() -> Mapping[str, Family]:
             tuple(word.lower() for word in rule.get("maker_words", ())),
             rule.get("prefix", ""),
             rule.get("hex_prefix", ""),
+            rule.get("hexadecimal") == "true",
         )
         for rule in rules_of("code_families")
     }

@@ -15,6 +15,7 @@ _MAX_CODE_LENGTH = 100
 _MAX_LINE_LENGTH = 1000
 _SHORTEST_ALONE = 5  # a shorter number is a code only after a label
 _TOKEN = re.compile(r"(?<![\w.-])-?\w+(?:-\w+)*(?![\w-]|\.\d)", re.ASCII)  # -8020, rt-0x31
+_BUS_ADDRESS = re.compile(r"\((?:pci:)?[0-9a-f]{4}:[0-9a-f:.]{5,8}\)")  # in Xid (PCI:…): 79
 
 
 def explain_code(text: str) -> ErrorCode | None:
@@ -27,7 +28,7 @@ def explain_code(text: str) -> ErrorCode | None:
 
 def codes_named_in(text: str) -> list[ErrorCode]:
     """For someone who asks about codes: those in a piece of a log, or the one with this name."""
-    line = fold(text[:_MAX_LINE_LENGTH])
+    line = _BUS_ADDRESS.sub("", fold(text[:_MAX_LINE_LENGTH]))
     if found := explain_code(text) or ("_" in line and _by_name().get(line)):
         return [found]
     return list(dict.fromkeys(filter(None, (_at(token) for token in _TOKEN.finditer(line)))))
@@ -37,6 +38,12 @@ def look_up_code(text: str) -> ErrorCode | None:
     """The one code that `text` names, also as a log prints it: `Get_Socket(EI0006)`."""
     found = codes_named_in(text)
     return found[0] if len(found) == 1 else None
+
+
+def listed_spelling(code: str) -> str | None:
+    """The canonical spelling of a listed code that is written in any letter case, or with 0x."""
+    entry = _by_key().get(key_of(code))
+    return entry.code if entry else None
 
 
 def all_codes() -> list[ErrorCode]:
@@ -74,7 +81,9 @@ def _at(token: re.Match[str]) -> ErrorCode | None:
 
 @per_packs
 def _by_key() -> Mapping[str, ErrorCode]:
-    return {key_of(fold(code)): entry for code, entry in listed_codes().items()}
+    keyed = {key_of(fold(code)): entry for code, entry in listed_codes().items()}
+    in_hex = {name for name, family in families().items() if family.is_hexadecimal}
+    return {f"0X{key}": entry for key, entry in keyed.items() if entry.family in in_hex} | keyed
 
 
 @per_packs

@@ -14,6 +14,7 @@ from kb.intake import describe_skipped
 from kb.matching import Match
 from kb.matching.wording import describe_hint
 from kb.models import Case
+from kb.presentation.codes import advice_on
 from kb.presentation.job_data import Data, job_data, place_data, quote_data
 from kb.presentation.picture_data import picture_data
 from kb.signatures.next_steps import Step
@@ -86,6 +87,9 @@ def code_data(code: str, request: HttpRequest | None) -> Data:
         "code": code,
         "name": entry.name if entry else "",
         "meaning": entry.meaning(get_language() or "en") if entry else "",
+        "severity": entry.severity if entry else "",
+        "action": entry.action if entry else "",
+        "advice": advice_on(entry) if entry else "",
         "url": absolute_url(_path("web:code", code, settings.FORCE_SCRIPT_NAME), request),
     }
 

@@ -66,7 +66,10 @@ class Report:
         self.failures = [each for each in self.errors if each.role not in ("warning", "survived")]
         self.cause = next((each for each in self.errors if each.role == "cause"), None)
         self.codes = [
-            labelled(f"{each['code']} {each['name']}".strip(), each["meaning"])
+            labelled(
+                f"{each['code']} {each['name']}".strip(),
+                f"{each['meaning']} {each.get('advice', '')}".strip(),
+            )
             for each in signature["codes"]
             if each["meaning"]
         ]

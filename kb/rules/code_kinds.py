@@ -9,15 +9,28 @@ import yaml
 
 from kb.codes import explain_code, look_up_code
 from kb.codes.dictionary import STRUCTURE_FILE, code_files, codes_of
-from kb.codes.error_code import LANGUAGES
+from kb.codes.error_code import ACTIONS, LANGUAGES, SEVERITIES
 from kb.codes.structure import decode_by_scheme
 from kb.packs import Pack, PackError
 from kb.rules.growth import outgrows_its_line
-from kb.rules.kind import ADDRESS, MAPPING, TEXT, TEXT_MAP, TEXTS, WORDING, Kind, Rule, Shape
+from kb.rules.kind import (
+    ADDRESS,
+    FLAG,
+    MAPPING,
+    TEXT,
+    TEXT_MAP,
+    TEXTS,
+    WORDING,
+    Kind,
+    Rule,
+    Shape,
+    choice,
+)
 
 _MEANINGS = dict.fromkeys(LANGUAGES, TEXT)
 _FILE = {"codes": MAPPING, "family": TEXT, "source": ADDRESS}
 _CODE = {"name": TEXT, "source": ADDRESS, **_MEANINGS}
+_LISTED_CODE = _CODE | {"severity": choice(*SEVERITIES), "action": choice(*ACTIONS)}
 _STRUCTURE = {
     "schemes": Shape("a list", lambda value: isinstance(value, list)),
     "tables": MAPPING,
@@ -37,7 +50,7 @@ CODE_KINDS = {
     "code_families": Kind(
         {},
         _try_family,
-        {"label": WORDING, "words": TEXTS, "maker_words": TEXTS}
+        {"label": WORDING, "words": TEXTS, "maker_words": TEXTS, "hexadecimal": FLAG}
         | dict.fromkeys(("prefix", "hex_prefix"), TEXT),
         samples=TEXT_MAP,
     )
@@ -93,7 +106,8 @@ def _of_table(table: Any) -> Iterator[str]:
     for code, entry in table["codes"].items():
         if not _SPELLING.fullmatch(code):
             yield f"has the code “{code}”, where up to 60 letters, digits and _.- are allowed"
-        yield from (f"has a code, {code}, that {fault}" for fault in _of_fields(entry, _CODE))
+        for fault in _of_fields(entry, _LISTED_CODE):
+            yield f"has a code, {code}, that {fault}"
 
 
 def _keys(content: bytes) -> list[str]:

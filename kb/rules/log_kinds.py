@@ -100,6 +100,7 @@ _LINE_KINDS: list[tuple[str, bool, dict[str, Shape], dict[str, Shape]]] = [
         {
             "trigger": TEXT,
             "family": TEXT,
+            "listed": FLAG,
             "place": choice("heading", "brackets"),
             "labels": TEXTS,
             "cues": TEXTS,

@@ -4,12 +4,14 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from kb.codes.lookup import listed_spelling
 from kb.packs import per_packs
 from kb.signatures.rules import Rule, embeddable, one_of, patterns_of, rules
 
 _GENERAL_LABEL = re.compile(r"code$|^(?:err|errno|ret|result)$")
 # With no label, a number beside these is a size, an id or part of a path.
 _BARE = r"(?<![=:.\[(,/-])(?<![iI][dD] )(?<![iI][dD]: )(?:{0})(?![.,/]\d)|(?<= \()(?:{1})(?=[) ,])"
+_LIST_ITEM = re.compile(r"\w+", re.ASCII)
 _NUMBER_TRIGGER = r"\d\d\d\d"
 
 
@@ -48,7 +50,12 @@ def code_hits(text: str) -> Iterator[tuple[str, Rule, str]]:
     for found in spellings.pattern.finditer(text):
         number = int(str(found.lastgroup).removeprefix("rule"))
         kind, rule = spellings.rules[number]
-        yield kind, rule, rule.get("family", "") + (found[f"code{number}"] or found[0])
+        family, printed = rule.get("family", ""), found[f"code{number}"] or found[0]
+        if rule.get("listed") == "true":
+            listed = (listed_spelling(family + each) for each in _LIST_ITEM.findall(printed))
+            yield from ((kind, rule, code) for code in listed if code)
+        else:
+            yield kind, rule, family + printed
 
 
 def find_codes(text: str) -> Iterator[str]:

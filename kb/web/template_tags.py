@@ -8,6 +8,7 @@ from django.utils.translation import gettext as _
 
 from kb.codes import ErrorCode, family_label
 from kb.models import Case
+from kb.presentation.codes import advice_on
 from kb.versions.components import component_label
 from kb.web.case_links import with_case_links
 from kb.web.citing import summary_of, version_phrases
@@ -39,6 +40,11 @@ def versions(environment: dict[str, str]) -> str:
 @register.filter
 def meaning(code: ErrorCode) -> str:
     return code.meaning(_language())
+
+
+@register.filter
+def advice(code: ErrorCode) -> str:
+    return advice_on(code)
 
 
 @register.filter

@@ -10,13 +10,15 @@ from kb.assets import asset_folder
 from kb.codes import all_codes, explain_code
 
 CHINESE = re.compile("[\u4e00-\u9fff]")
-FILES = sorted((asset_folder("fixtures") / "packs/ascend/codes").glob("*.yaml"))
+FILES = sorted((asset_folder("fixtures") / "packs").glob("*/codes/*.yaml"))
 
 
 def test_the_dictionary_holds_at_least_400_codes_across_the_stack():
     families = Counter(entry.family for entry in all_codes())
     assert families.total() >= 400
-    assert " ".join(families) == "acl aclnn cann dcmi driver ge hccl hixl mindie runtime torch_npu"
+    assert " ".join(families) == (
+        "acl aclnn cann dcmi driver ge hccl hixl mindie npu_health runtime torch_npu xid"
+    )
 
 
 def test_every_code_has_one_line_in_each_language_and_a_source():
@@ -28,7 +30,9 @@ def test_every_code_has_one_line_in_each_language_and_a_source():
 
 
 def test_only_codes_that_the_vendor_prints_without_a_name_lack_one():
-    unnamed = {entry.code for entry in all_codes() if not entry.name}
+    unnamed = {
+        entry.code for entry in all_codes() if not entry.name and entry.family != "npu_health"
+    }
     assert unnamed == {"E19010", "E80000", "E80012", "E80029", "EC0010"}
 
 
