@@ -51,7 +51,7 @@ $(BIN)/python:
 	@touch $@
 
 .venv/.test: .venv/.run
-	$(INSTALL) --editable '.[postgres,opensearch,feishu,dingtalk,mcp,ocr]' --group test
+	$(INSTALL) --editable '.[postgres,opensearch,feishu,dingtalk,wecom,mcp,ocr]' --group test
 	@touch $@
 
 .venv/.lint .venv/.lowest .venv/.bench .venv/.fuzz: .venv/.%: .venv/.run

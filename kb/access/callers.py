@@ -28,6 +28,10 @@ class Caller:
         user = self.key.owner if self.key else self.user
         return user if isinstance(user, User) else None
 
+    def voter(self, person: str) -> str:
+        """Only a key speaks for others: anyone else could vote without end under new names."""
+        return f"{self.identity} {person}" if self.key else self.identity
+
     def has_perm(self, permission: str) -> bool:
         """For permissions over cases, such as `kb.publish_case`."""
         if self.key and self.key.scope != ApiKey.Scope.WRITE:

@@ -181,7 +181,12 @@ class Answer(Shape):
 class Lookup(Shape):
     verdict = ChoiceField(VERDICTS)
     reply = CharField(help_text="Ready to post.")
-    kind = ChoiceField(["log", "code", "words"], help_text="What the text was taken for.")
+    kind = ChoiceField(
+        ["log", "code", "words", "follow_up"], help_text="What the text was taken for."
+    )
+    conversation = CharField(
+        required=False, help_text="If the request had the field: send it with the next message."
+    )
 
 
 class Confirmation(Shape):

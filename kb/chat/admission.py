@@ -23,6 +23,10 @@ class Asker:
             return not settings.FAULTBOOK_REQUIRE_LOGIN
         return bool({"*", self.person, self.chat, *self.other_ids}.intersection(allowed))
 
+    @property
+    def voter(self) -> str:
+        return f"{self.platform}:{self.person}"
+
     def refusal(self, format: str = "text") -> str:
         sentence = _(
             "I answer only the people and chats that the portal's operator has listed. Ask them to "

@@ -11,7 +11,10 @@ _OPENING = re.compile(rf"(?:\s{{0,20}}(?:{_MENTION}|/faultbook\b)[:：,，]?){{1
 _CLOSING = re.compile(rf"(?:(?:{_MENTION})\s{{0,20}}){{1,10}}\Z")
 _FENCE = re.compile(r"`{3,20}(?:[\w+-]{1,20}(?=\r?\n))?")  # ```text
 _CHINESE = re.compile("[\u4e00-\u9fff]")
-_ENGLISH = re.compile(r"(?i)\b(?:how|why|what|help me|any idea|anyone|I (?:am|get|got|have|see))\b")
+_ENGLISH = re.compile(
+    r"(?i)\b(?:how|why|what|help me|any idea|anyone|I(?:['’]m| am| get| got| have| see)"
+    r"|fixed it|that worked|didn['’]t (?:work|help|fix)|not my problem)\b"
+)
 _GLANCE = 300
 
 

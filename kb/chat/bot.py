@@ -1,110 +1,141 @@
 """What the bots that hold a connection open have in common."""
 
-import io
 import logging
 import threading
-from collections.abc import Callable, Sequence
-from concurrent.futures import Future, ThreadPoolExecutor
+import time
+from collections import deque
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
-from functools import partial
-from typing import TypeVar
 
 from django.db import close_old_connections
 from django.utils import translation
 from django.utils.translation import gettext as _
 
 from kb.access.counters import take
+from kb.addresses import absolute_url
 from kb.chat.admission import Asker
-from kb.chat.asking import asker_language
-from kb.chat.lookup import look_up, refusal_reply
+from kb.chat.attachments import Download, fetch_all
+from kb.chat.calls import describe
+from kb.chat.conversation import Conversation
+from kb.chat.lookup import look_up, refusal_reply, reply_language
+from kb.chat.memory import Memory, Place
+from kb.chat.messages import Message
 from kb.intake import LogRefusedError
 from kb.models.active_packs import follow_packs
 
 logger = logging.getLogger(__name__)
 
-TIMEOUT_SECONDS = 30
 _REMEMBERED_SECONDS = 2 * 86400  # Feishu redelivers for hours
-
-_T = TypeVar("_T")
-
-
-class PlatformError(Exception):
-    """The platform refused the bot, or something that it asked for."""
+_SWEEP_SECONDS = 60
 
 
 @dataclass(frozen=True)
-class Message:
-    text: str = ""
-    # Each file's name, and how to download it.
-    files: Sequence[tuple[str, Callable[[], bytes]]] = ()
-    has_picture: bool = False
+class Delivery:
+    """A message as it arrives. Nothing is read or fetched for it until its asker is let in."""
 
-    def quoting(self, quoted: "Message") -> "Message":
-        text = f"{self.text}\n{quoted.text}".strip()
-        return Message(text, quoted.files, self.has_picture or quoted.has_picture)
+    id: str
+    asker: Asker
+    read: Callable[[], Message]
+    download: Download
+    send: Callable[[str], None]
+    format: str = "text"
+    thread: str = ""
+    is_topic: bool = False
+
+    @property
+    def place(self) -> Place:
+        return Place(self.asker.chat, self.asker.person, self.thread, self.is_topic)
 
 
 class Responder:
     """Answers beside the connection's thread, which must acknowledge a message within seconds."""
 
-    def __init__(self, platform: str, language: str) -> None:
-        self._platform = platform
+    def __init__(self, language: str) -> None:
         self._language = language
+        self._memory = Memory()
         self._threads = ThreadPoolExecutor(4, "reply")
+        self._waiting: dict[Asker, deque[Delivery]] = {}
+        self._lock = threading.Lock()
+        threading.Thread(target=self._sweep, daemon=True).start()
 
-    def receive(
-        self, id: str, asker: Asker, read: Callable[[], Message], send: Callable[[str], None]
-    ) -> None:
-        # Reading may fetch a quoted message, which a stranger must not bring about.
-        reply = partial(self._reply, read) if asker.is_allowed else asker.refusal
-        self._threads.submit(self._respond, id, reply, send)
+    def receive(self, delivery: Delivery) -> None:
+        """A person's messages are answered in order, as each may go on from the one before."""
+        with self._lock:
+            if delivery.asker not in self._waiting:
+                self._threads.submit(self._respond_to_all, delivery.asker)
+            self._waiting.setdefault(delivery.asker, deque()).append(delivery)
 
-    def _respond(self, id: str, reply: Callable[[], str], send: Callable[[str], None]) -> None:
+    def respond(self, delivery: Delivery) -> None:
+        asker = delivery.asker
+        follow_packs()
+        # The shared counts outlive this process, so a restart does not answer twice either.
+        if not take(f"{asker.platform} {delivery.id}", 1, _REMEMBERED_SECONDS):
+            with translation.override(self._language):
+                reply = (
+                    self._reply(delivery) if asker.is_allowed else asker.refusal(delivery.format)
+                )
+                delivery.send(reply)
+
+    def _respond_to_all(self, asker: Asker) -> None:
+        while delivery := self._next_of(asker):
+            try:
+                close_old_connections()
+                self.respond(delivery)
+            except Exception as error:
+                logger.error("A reply was not sent: %s", describe(error))
+
+    def _next_of(self, asker: Asker) -> Delivery | None:
+        with self._lock:
+            if self._waiting[asker]:
+                return self._waiting[asker].popleft()
+            del self._waiting[asker]
+            return None
+
+    def _reply(self, delivery: Delivery) -> str:
         try:
-            close_old_connections()
-            follow_packs()
-            # The shared counts outlive this process, so a restart does not answer twice either.
-            if not take(f"{self._platform} {id}", 1, _REMEMBERED_SECONDS):
-                with translation.override(self._language):
-                    send(reply())
-        except Exception as error:
-            logger.error("A reply was not sent: %s", _describe(error))
-
-    def _reply(self, read: Callable[[], Message]) -> str:
-        try:
-            message = read()
-            translation.activate(asker_language(message.text) or self._language)
-            return _answer(message)
+            return self._answer(delivery)
         except LogRefusedError as refusal:
-            return refusal_reply(str(refusal))
+            return refusal_reply(str(refusal), delivery.format)
         except Exception as error:
-            logger.error("A message was not answered: %s", _describe(error))
+            logger.error("A message was not answered: %s", describe(error))
             return _("I could not answer that. Try again, or paste the log in the portal.")
 
+    def _answer(self, delivery: Delivery) -> str:
+        message, place = delivery.read(), delivery.place
+        conversation, quoted = self._context(message, place)
+        translation.activate(reply_language(message.text, conversation) or self._language)
+        whole = Message.joined([message, quoted])
+        fetched = fetch_all(whole.attachments, delivery.download, whole.text)
+        found = look_up(
+            message.text,
+            fetched.uploads,
+            quoted=quoted.text,
+            lost=[*(each.sentence for each in whole.unread), *fetched.lost],
+            conversation=conversation,
+            voter=delivery.asker.voter,
+            format=delivery.format,
+        )
+        # A message that was not read whole is read again when someone quotes it.
+        read_ids = set() if whole.unread or fetched.lost else {delivery.id, quoted.id}
+        self._memory.keep(place, read_ids, found.reply, found.conversation or conversation)
+        return found.reply
 
-def within_timeout(call: Callable[[], _T]) -> _T:
-    """For the calls that the SDKs make with no timeout, where a bot would wait for ever."""
-    outcome: Future[_T] = Future()
+    def _context(self, message: Message, place: Place) -> tuple[Conversation, Message]:
+        """The conversation that the message goes on from, and what it quotes that is new."""
+        quoted, memory = message.quoted or Message(), self._memory
+        # WeCom does not say who wrote a quote, but a reply can be told by its words or its link.
+        is_reply = quoted.is_bots_own or (
+            not quoted.id
+            and (memory.has_said(place, quoted.text) or absolute_url("/cases/") in quoted.text)
+        )
+        if is_reply:
+            return memory.find(place, reply=quoted.text), Message()
+        if memory.has_read(place, quoted.id) and not message.is_empty:
+            return memory.find(place, message_id=quoted.id), Message()
+        return memory.find(place), quoted
 
-    def run() -> None:
-        try:
-            outcome.set_result(call())
-        except Exception as error:
-            outcome.set_exception(error)
-
-    # An executor's thread that never returns would keep the process from ending.
-    threading.Thread(target=run, daemon=True).start()
-    return outcome.result(TIMEOUT_SECONDS)
-
-
-def _answer(message: Message) -> str:
-    uploads = [(name, io.BytesIO(download())) for name, download in message.files]
-    found = look_up(message.text, uploads)
-    if message.has_picture and found.kind == "words" and found.verdict == "none":
-        return _("I cannot read pictures. Send the log as text or as a file.")
-    return found.reply
-
-
-def _describe(error: Exception) -> str:
-    """Other errors may quote a log, or an address that holds a token."""
-    return str(error) if isinstance(error, PlatformError) else type(error).__name__
+    def _sweep(self) -> None:
+        while True:
+            time.sleep(_SWEEP_SECONDS)
+            self._memory.forget_old()

@@ -2,6 +2,7 @@
 
 from kb.models import upkeep
 from kb.models.case import Case, CaseAlias, CaseText
+from kb.models.chat import SlashConversation
 from kb.models.derived import (
     CaseChange,
     CaseDigest,
@@ -39,5 +40,6 @@ __all__ = [
     "Review",
     "SentLog",
     "SharedResult",
+    "SlashConversation",
     "upkeep",
 ]

@@ -25,6 +25,8 @@ _MEDIUM_TEXT = 2**21
 _MEDIUM_PACKED = 2**16  # logs pack some thirty times
 # Where a change may wait for the write lock. Any other POST is a question, or is queued.
 _WRITING = ("/admin/", "/api/v1/cases/", "/login/", "/logout/", "/result/share/", "/shared/")
+# It must be acknowledged within three seconds, and does its work on threads of its own.
+_SLACK = "/api/v1/chat/slack/"
 # Control bytes that no terminal writes, which archives and pictures have from their first bytes,
 # and bzip2's header, which alone is plain letters.
 _PACKED = re.compile(rb"[\x00-\x06\x0e-\x1a\x1c-\x1f]|BZh[1-9]1AY&SY")
@@ -35,6 +37,8 @@ def choose_lane(method: str, path: str, body: IO[bytes], size: int) -> Lane:
         if path == "/healthz":
             return "liveness"
         return "probes" if path in ("/readyz", "/metrics") else "pages"
+    if path == _SLACK and size <= _SMALL_TEXT:
+        return "pages"
     lane = _by_cost(body, size)
     if path.startswith(_WRITING):
         return "large saves" if lane == "large" else "saves"

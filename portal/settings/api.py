@@ -50,12 +50,19 @@ FAULTBOOK_DINGTALK_CLIENT_ID = environment.text("FAULTBOOK_DINGTALK_CLIENT_ID")
 FAULTBOOK_DINGTALK_CLIENT_SECRET = environment.text("FAULTBOOK_DINGTALK_CLIENT_SECRET")
 # The open platform's address, for a private DingTalk; empty for the public one.
 FAULTBOOK_DINGTALK_URL = environment.address("FAULTBOOK_DINGTALK_URL")
+# The WeCom intelligent robot's bot ID, for `bot wecom`.
+FAULTBOOK_WECOM_BOT_ID = environment.text("FAULTBOOK_WECOM_BOT_ID")
+# The WeCom robot's secret.
+FAULTBOOK_WECOM_SECRET = environment.text("FAULTBOOK_WECOM_SECRET")
+# The long connection's wss:// address, for a private WeCom; empty for the public one.
+FAULTBOOK_WECOM_URL = environment.text("FAULTBOOK_WECOM_URL")
 # The ids of the people and chats that each bot answers. With none, a bot answers everyone
 # while the portal is open, and nobody once it needs a login.
 FAULTBOOK_SLACK_ALLOWED = environment.items("FAULTBOOK_SLACK_ALLOWED")
 FAULTBOOK_MATTERMOST_ALLOWED = environment.items("FAULTBOOK_MATTERMOST_ALLOWED")
 FAULTBOOK_FEISHU_ALLOWED = environment.items("FAULTBOOK_FEISHU_ALLOWED")
 FAULTBOOK_DINGTALK_ALLOWED = environment.items("FAULTBOOK_DINGTALK_ALLOWED")
+FAULTBOOK_WECOM_ALLOWED = environment.items("FAULTBOOK_WECOM_ALLOWED")
 
 REST_FRAMEWORK = {
     "DEFAULT_AUTHENTICATION_CLASSES": ["kb.api.authentication.KeyOrSession"],

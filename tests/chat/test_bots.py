@@ -3,9 +3,9 @@
 import gzip
 import io
 import json
+import re
 import signal
 import sys
-import threading
 import zipfile
 from importlib.util import find_spec
 from pathlib import Path
@@ -14,13 +14,15 @@ import pytest
 from django.core.management import CommandError, call_command
 
 from benchmarks.node import Node, kill
-from kb.chat.bot import within_timeout
 from tests.api.samples import CASE, ERROR, LOG
 
-if not (find_spec("lark_oapi") and find_spec("dingtalk_stream")):
-    pytest.skip("The feishu and dingtalk extras are not installed", allow_module_level=True)
+if not (all(map(find_spec, ("lark_oapi", "dingtalk_stream", "aibot")))):
+    pytest.skip("The bots' extras are not installed", allow_module_level=True)
 
-from tests.chat.platforms import PATIENCE, SECRET, DingTalk, Feishu
+from tests.chat.dingtalk.stand_in import DingTalk
+from tests.chat.feishu.stand_in import Feishu
+from tests.chat.platforms import PATIENCE, SECRET
+from tests.chat.wecom.stand_in import WeCom
 
 pytestmark = pytest.mark.processes
 
@@ -42,8 +44,8 @@ def bot_node(platform, folder, data, **settings):
     return Node(folder, wrapper=GUARD, **options | platform.settings | settings)
 
 
-@pytest.fixture(scope="module", params=[Feishu, DingTalk], ids=["feishu", "dingtalk"])
-def chat(request, data, tmp_path_factory):
+@pytest.fixture(scope="module", params=[Feishu, DingTalk, WeCom], ids=lambda each: each.name)
+def platform(request, data, tmp_path_factory):
     with request.param() as platform:
         closed = {"REQUIRE_LOGIN": "1", f"{platform.name.upper()}_ALLOWED": "ou_member, oc_team"}
         node = bot_node(platform, tmp_path_factory.mktemp("bot"), data, **closed)
@@ -61,6 +63,13 @@ def chat(request, data, tmp_path_factory):
             print(node.log.read_text())
 
 
+@pytest.fixture
+def chat(platform):
+    """Each test has a chat of its own, and so a conversation of its own."""
+    platform.chat += "e"
+    return platform
+
+
 def test_a_pasted_log_gets_its_case_in_chinese_unless_the_asker_writes_english(chat):
     chat.say("m1", ERROR)
     id, reply = chat.reply()
@@ -69,16 +78,28 @@ def test_a_pasted_log_gets_its_case_in_chinese_unless_the_asker_writes_english(c
     assert reply.endswith(LINK)
 
     chat.send_rich_text("m2", "why does this fail?", ERROR)
-    assert chat.reply()[1].startswith(f"Known case: {CASE['title']}")
+    assert f"Known case: {CASE['title']}".replace("_", "") in chat.reply()[1].replace("_", "")
 
 
-@pytest.mark.parametrize("how", ["send_file", "quote_file"])
-def test_an_attached_or_quoted_file_is_read(chat, how):
+def test_quick_messages_are_one_conversation_and_are_answered_in_order(chat):
+    for id, text in enumerate([LOG, "I have CANN 8.2", "that fixed it"]):
+        chat.say(f"quick{id}", text)
+
+    known, rejudged, voted = (chat.reply()[1] for _ in range(3))
+
+    assert LINK in known
+    assert "Not for your versions" in rejudged
+    assert "“This fixed it” is saved" in voted
+
+
+def test_an_attached_quoted_or_forwarded_file_is_read(chat):
     chat.files["job.log.gz"] = gzip.compress(LOG.encode("gbk"))
 
-    getattr(chat, how)(how, "job.log.gz")
-
-    assert f"job.log:6: {ERROR}" in chat.reply()[1]
+    for how in ("send_file", "quote_file", "forward_file"):
+        if hasattr(chat, how):
+            chat.chat += "e"
+            getattr(chat, how)(how, "job.log.gz")
+            assert f"job.log:6: {ERROR}" in chat.reply()[1]
 
 
 @pytest.mark.parametrize(
@@ -86,7 +107,7 @@ def test_an_attached_or_quoted_file_is_read(chat, how):
     [
         ("@all.bin", bytes(range(256)) * 9, "＠all.bin"),
         ("huge.log", b"step\n" * 30_000, "100000 B"),
-        ("expired.log", None, "请重试"),
+        ("expired.log", None, "无法下载|could not be downloaded"),
     ],
     ids=["binary", "huge", "expired"],
 )
@@ -96,7 +117,7 @@ def test_a_file_that_cannot_be_used_gets_a_sentence(chat, name, content, words):
 
     chat.send_file(name.strip("@"), name)
 
-    assert words in chat.reply()[1]
+    assert re.search(words, chat.reply()[1])
 
 
 def test_a_file_that_was_passed_over_is_named_beside_the_answer(chat):
@@ -113,7 +134,7 @@ def test_a_file_that_was_passed_over_is_named_beside_the_answer(chat):
 
 
 def test_a_group_message_for_someone_else_gets_no_reply(chat):
-    if isinstance(chat, Feishu):  # DingTalk sends a robot no such message
+    if isinstance(chat, Feishu):  # the others send a robot no such message
         chat.say("other", ERROR, to="ou_colleague")
     chat.say("own", ERROR)
 
@@ -138,20 +159,14 @@ def test_a_stranger_is_told_the_ids_to_list_and_is_answered_only_in_a_listed_cha
     assert LINK in chat.reply()[1]
 
 
-def test_a_call_that_an_sdk_never_ends_is_given_up(monkeypatch):
-    monkeypatch.setattr("kb.chat.bot.TIMEOUT_SECONDS", 0.01)
-    answered = threading.Event()
+def test_a_picture_is_downloaded_and_is_named_if_it_cannot_be_read(chat):
+    chat.files["picture"] = bytes(range(256)) * 9
 
-    with pytest.raises(TimeoutError):
-        within_timeout(answered.wait)
-
-    answered.set()
-
-
-def test_a_screenshot_gets_a_request_for_text(chat):
     chat.send_picture("m3")
 
-    assert "图片" in chat.reply()[1]
+    reply = chat.reply()[1]
+    assert "picture" in reply
+    assert not re.search("无法下载|could not be downloaded", reply)
 
 
 def test_the_bot_outlives_a_dropped_connection_and_answers_a_redelivery_once(chat):

@@ -5,6 +5,7 @@ from urllib.parse import urlencode
 
 import pytest
 
+from kb.models import Feedback, SlashConversation
 from tests.api.samples import CASE, ERROR, LOG
 
 FORM = "application/x-www-form-urlencoded"
@@ -20,8 +21,8 @@ def _set_up(settings, case):
     settings.FAULTBOOK_SLACK_ALLOWED = settings.FAULTBOOK_MATTERMOST_ALLOWED = ["U1"]
 
 
-def slack(api, text, *, secret=SECRET, age=0, tampered=""):
-    body = urlencode({"command": "/faultbook", "text": text, **IDS})
+def slack(api, text, *, secret=SECRET, age=0, tampered="", **fields):
+    body = urlencode({"command": "/faultbook", "text": text, **IDS, **fields})
     sent_at = int(time.time()) - age
     signed = hmac.new(secret.encode(), f"v0:{sent_at}:{body}".encode(), hashlib.sha256).hexdigest()
     headers = {"X-Slack-Request-Timestamp": str(sent_at), "X-Slack-Signature": f"v0={signed}"}
@@ -83,6 +84,18 @@ def test_who_is_answered(api, settings, is_closed, listed, is_answered):
         text = answer.json()["text"]
         assert (CASE["title"] in text) == is_answered
         assert ("your ID U1 or this chat's ID C1" in text) != is_answered
+
+
+def test_commands_are_one_conversation_of_which_no_typed_text_is_stored(api, settings):
+    settings.FAULTBOOK_SLACK_ALLOWED = ["*"]
+    slack(api, LOG)
+    stored = str(list(SlashConversation.objects.values()))
+    assert not any(each in stored for each in ("ImportError", "train.py", "U1"))
+
+    assert "nothing was saved" in slack(api, "that fixed it", user_id="U2").json()["text"]
+    assert "Not for your versions" in slack(api, "I have CANN 8.2").json()["text"]
+    assert "is saved" in slack(api, "that fixed it").json()["text"]
+    assert Feedback.objects.get().environment["cann"] == "8.2"
 
 
 def test_a_command_with_no_text_gets_the_usage(api):

@@ -154,9 +154,7 @@ class FeedbackView(View):
         if not (case := Case.objects.readable().named(slug)):
             raise editing.no_such_case(slug)
         opinion, caller = Opinion().run_validation(request.data), caller_of(request._request)
-        voter = caller.identity
-        if caller.key:  # anyone else could vote without end, under one new name after another
-            voter += f" {opinion.get('voter', '')}"
+        voter = caller.voter(opinion.get("voter", ""))
         record_feedback(case, opinion["outcome"], opinion["environment"], voter)
         return Response({"slug": case.slug, "outcome": opinion["outcome"]}, status=202)
 

@@ -1,4 +1,4 @@
-"""`faultbook bot`: answers in Feishu or DingTalk, over a connection that it opens itself."""
+"""`faultbook bot`: answers in Feishu, DingTalk or WeCom, over a connection that it opens."""
 
 import os
 import signal
@@ -13,7 +13,8 @@ from django.core.management import BaseCommand, CommandError, CommandParser
 from kb.access.middleware import named_language
 from kb.addresses import DEFAULT_ADDRESS
 from kb.chat.admission import allowed_ids, list_setting
-from kb.chat.bot import PlatformError, Responder
+from kb.chat.bot import Responder
+from kb.chat.calls import PlatformError
 
 # The SDK's module, and the settings that a bot cannot start without.
 _PLATFORMS = {
@@ -22,6 +23,7 @@ _PLATFORMS = {
         "dingtalk_stream",
         ("FAULTBOOK_DINGTALK_CLIENT_ID", "FAULTBOOK_DINGTALK_CLIENT_SECRET"),
     ),
+    "wecom": ("aibot", ("FAULTBOOK_WECOM_BOT_ID", "FAULTBOOK_WECOM_SECRET")),
 }
 
 
@@ -56,12 +58,12 @@ class Command(BaseCommand):
             # The SDK reads it on import.
             os.environ["DINGTALK_OPENAPI_ENDPOINT"] = settings.FAULTBOOK_DINGTALK_URL
         os.umask(0o077)  # for files that are made anew while it runs
-        adapter = import_module(f"kb.chat.{platform}")
+        adapter = import_module(f"kb.chat.{platform}.connection")
         # Leaving in good order lets the replies that are under way go out.
         signal.signal(signal.SIGTERM, lambda *_: sys.exit(0))
         self.stdout.write(f"Connecting to {platform}. Ctrl-C stops the bot.")
         self.stdout.flush()
         try:
-            adapter.run(Responder(platform, named_language(options["lang"]) or "en"))
+            adapter.run(Responder(named_language(options["lang"]) or "en"))
         except PlatformError as error:
             raise CommandError(error, returncode=2) from error

@@ -3,24 +3,29 @@
 import asyncio
 import json
 import logging
-import re
 import time
+from contextlib import suppress
 from functools import cached_property, partial
 from typing import Any
+from urllib.parse import quote
 
 import lark_oapi as lark
 from django.conf import settings
 from lark_oapi.api.im import v1 as im
+from lark_oapi.core.token import TokenManager
 from lark_oapi.ws.client import loop
 from lark_oapi.ws.exception import ClientException
 
 from kb.chat.admission import Asker
-from kb.chat.bot import TIMEOUT_SECONDS, Message, PlatformError, Responder, within_timeout
+from kb.chat.bot import Delivery, Responder
+from kb.chat.calls import TIMEOUT_SECONDS, PlatformError, within_timeout
+from kb.chat.downloads import download
+from kb.chat.feishu.reading import Reader
+from kb.chat.messages import Attachment, Data
 
 logger = logging.getLogger(__name__)
 
 _PAUSE_SECONDS = 5
-_MENTION = re.compile(r"@_(?:user_\d{1,4}|all)\b", re.ASCII)  # @_user_1
 
 
 def run(responder: Responder) -> None:
@@ -64,6 +69,7 @@ class _Bot:
         self._client = client
         self._api = client.im.v1
         self._responder = responder
+        self._reader = Reader(self._fetch, settings.FAULTBOOK_FEISHU_APP_ID)
 
     def receive(self, data: Any) -> None:
         message = data.event.message
@@ -72,10 +78,18 @@ class _Bot:
         is_addressed = message.chat_type == "p2p" or self._own_id in mentioned
         if is_addressed and data.event.sender.sender_type == "user":
             # A redelivery may come under a new event_id, but keeps the message's own.
-            send = partial(self._send, message.message_id)
-            ids = data.event.sender.sender_id or im.UserId()
-            asker = Asker("feishu", ids.open_id, message.chat_id, (ids.user_id, ids.union_id))
-            self._responder.receive(message.message_id, asker, partial(self._read, message), send)
+            id, ids = message.message_id, data.event.sender.sender_id or im.UserId()
+            content = (message.message_type, message.content, message.parent_id or "")
+            delivery = Delivery(
+                id,
+                Asker("feishu", ids.open_id, message.chat_id, (ids.user_id, ids.union_id)),
+                partial(self._reader.read, id, *content),
+                self._download,
+                partial(self._send, id),
+                thread=message.root_id or id,
+                is_topic=bool(message.thread_id),
+            )
+            self._responder.receive(delivery)
 
     @cached_property
     def _own_id(self) -> str:
@@ -84,39 +98,24 @@ class _Bot:
         response = _checked(self._client.request(request.build()), "the bot's own details")
         return str(json.loads(response.raw.content)["bot"]["open_id"])
 
-    def _read(self, message: Any) -> Message:
-        own = self._parsed(message.message_id, message.message_type, message.content)
-        if own.files or not message.parent_id:
-            return own
-        # A file cannot mention the bot, so in a group people reply to it and mention the bot there.
-        request = im.GetMessageRequest.builder().message_id(message.parent_id).build()
-        try:
-            parent = _checked(self._api.message.get(request), "the quoted message").data.items[0]
-        except PlatformError as error:
-            logger.warning("%s", error)
-            return own
-        if parent.sender and parent.sender.sender_type != "user":
-            return own  # the bot's own reply is no log
-        return own.quoting(self._parsed(parent.message_id, parent.msg_type, parent.body.content))
+    def _fetch(self, message_id: str) -> list[Data]:
+        request = im.GetMessageRequest.builder().message_id(message_id).build()
+        response = _checked(self._api.message.get(request), "the message")
+        return list(json.loads(response.raw.content)["data"]["items"])
 
-    def _parsed(self, message_id: str, kind: str, content: str) -> Message:
-        if kind not in ("file", "post", "text"):
-            return Message(has_picture=kind == "image")
-        body = json.loads(content)
-        if kind == "file":
-            download = partial(self._download, message_id, body["file_key"])
-            return Message(files=[(body.get("file_name", ""), download)])
-        if kind == "text":
-            return Message(_MENTION.sub("", body["text"]))
-        rows = body.get("content", [])
-        lines = ("".join(each.get("text", "") for each in row) for row in rows)
-        has_picture = any(each.get("tag") == "img" for row in rows for each in row)
-        return Message("\n".join([body.get("title") or "", *lines]), has_picture=has_picture)
+    def _download(self, attachment: Attachment, room: int) -> tuple[str, bytes]:
+        *holders, last = attachment.more_keys
+        for message_id in holders:
+            with suppress(PlatformError):
+                return "", self._resource(message_id, attachment, room)
+        return "", self._resource(last, attachment, room)
 
-    def _download(self, message_id: str, key: str) -> bytes:
-        request = im.GetMessageResourceRequest.builder().message_id(message_id).file_key(key)
-        response = self._api.message_resource.get(request.type("file").build())
-        return bytes(_checked(response, "the file").file.getvalue())
+    def _resource(self, message_id: str, attachment: Attachment, room: int) -> bytes:
+        config, kind = self._client._config, "image" if attachment.is_picture else "file"
+        path = f"{quote(message_id, safe='')}/resources/{quote(attachment.key, safe='')}"
+        url = f"{config.domain}/open-apis/im/v1/messages/{path}?type={kind}"
+        token = TokenManager.get_self_tenant_token(config)
+        return download(url, room, {"Authorization": f"Bearer {token}"})[1]
 
     def _send(self, message_id: str, reply: str) -> None:
         content = json.dumps({"text": reply}, ensure_ascii=False)

@@ -11,8 +11,11 @@ import websockets.exceptions  # noqa: F401  (the SDK names this module without i
 from django.conf import settings
 
 from kb.chat.admission import Asker
-from kb.chat.bot import TIMEOUT_SECONDS, Message, PlatformError, Responder, within_timeout
-from kb.intake import check_size
+from kb.chat.bot import Delivery, Responder
+from kb.chat.calls import TIMEOUT_SECONDS, PlatformError, within_timeout
+from kb.chat.dingtalk.reading import read
+from kb.chat.downloads import download
+from kb.chat.messages import Attachment
 
 # At INFO the SDK prints the connection's ticket.
 logger = logging.getLogger(__name__)
@@ -53,40 +56,15 @@ class _Bot(stream.ChatbotHandler):  # type: ignore[misc]
         sender = data.get("senderId", "")
         person = data.get("senderStaffId") or sender
         asker = Asker("dingtalk", person, data.get("conversationId", ""), (sender,))
-        self._responder.receive(data["msgId"], asker, partial(self._read, data), send)
+        delivery = Delivery(data["msgId"], asker, partial(read, data), self._download, send)
+        self._responder.receive(delivery)
         return stream.AckMessage.STATUS_OK, "OK"
 
-    def _read(self, data: dict[str, Any]) -> Message:
-        if data.get("msgtype") != "text":
-            return self._parsed(data.get("msgtype"), data.get("content") or {})
-        own = Message(data["text"]["content"])
-        # A file cannot mention the bot, so in a group people quote it and mention the bot there.
-        quoted = data["text"].get("repliedMsg")
-        if not quoted or quoted.get("senderId") == data.get("chatbotUserId", ""):
-            return own
-        return own.quoting(self._parsed(quoted.get("msgType"), quoted.get("content") or {}))
-
-    def _parsed(self, kind: str | None, content: dict[str, Any]) -> Message:
-        if kind == "text":
-            return Message(content.get("text", ""))
-        if kind == "file" and "downloadCode" in content:
-            download = partial(self._download, content["downloadCode"])
-            return Message(files=[(content.get("fileName", ""), download)])
-        pieces = content.get("richText", [])
-        has_picture = kind == "picture" or any("text" not in each for each in pieces)
-        return Message("\n".join(each.get("text", "") for each in pieces), has_picture=has_picture)
-
-    def _download(self, code: str) -> bytes:
+    def _download(self, attachment: Attachment, room: int) -> tuple[str, bytes]:
         # Despite its name, this asks for the address of any file.
-        if not (address := within_timeout(partial(self.get_image_download_url, code))):
+        if not (address := within_timeout(partial(self.get_image_download_url, attachment.key))):
             raise PlatformError("DingTalk gave no address for the file.")
-        data = bytearray()
-        with requests.get(address, stream=True, timeout=TIMEOUT_SECONDS) as response:
-            response.raise_for_status()
-            for chunk in response.iter_content(2**18):
-                data += chunk
-                check_size(len(data))
-        return bytes(data)
+        return "", download(address, room)[1]
 
 
 def _send(webhook: str, reply: str) -> None:
