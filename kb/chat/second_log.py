@@ -10,8 +10,7 @@ from kb.jobs.job import Job
 from kb.logs.log_file import Kept
 from kb.matching import Answer
 
-_ECHOES = ("consequence", "wrapper")
-_VICTIMS = ("timed_out", "disconnected", "terminated", "silent")
+_VICTIMS = ("timed_out", "disconnected", "terminated")
 _SURENESS = {"none": 0, "possible": 1, "match": 2}
 
 
@@ -23,6 +22,11 @@ def together(earlier: Diagnosis, later: Diagnosis) -> Diagnosis | None:
     old = list(_kept_logs(earlier))
     new = list(_named_apart(later.logs, {each.name for each in old}))
     both = diagnose(Question(files=[*old, *new], skipped=later.skipped))
+    # After an upgrade the two disagree, and the later is right.
+    settled = alone.environment.versions.keys() - alone.environment.conflicts
+    if renewed := settled & before.environment.versions.keys():
+        versions = {name: alone.environment.versions[name] for name in renewed}
+        both = both.with_versions(both.answer.environment.overridden(versions))
     answer, new_names = both.answer, {each.name for each in new}
     if _has_failure(alone):
         if _has_failure(before) and not _is_one_failure(before, alone, answer, new_names):
@@ -40,22 +44,27 @@ def _has_failure(answer: Answer) -> bool:
 
 
 def _is_one_failure(before: Answer, alone: Answer, both: Answer, new_names: set[str]) -> bool:
-    """An old answer to a new failure would be a wrong one, so the logs must show the link."""
-    if _sure_cases(both) - _sure_cases(before) - _sure_cases(alone):
+    """An old answer to a new failure would be a wrong one, so the logs must show the link.
+
+    That one error follows another is none: whatever comes second is called a consequence.
+    """
+    if _gist(both) == _gist(alone) or _sure_cases(both) - _sure_cases(before) - _sure_cases(alone):
         return True
-    cause = both.signature.cause
-    is_cause_new = cause is not None and cause.file in new_names
-    if is_cause_new and _SURENESS[both.verdict] < _SURENESS[alone.verdict]:
+    blamed = {line.file in new_names for each in both.job.culprits for line in each.evidence}
+    if len(blamed) != 1:
         return False
-    if is_cause_new and before.verdict != "match":
-        return True
-    if both.job.culprits and any(each.state in _VICTIMS for each in both.job.workers):
-        victims = (each for each in both.job.workers if each.state in _VICTIMS)
-        files = {line.file for each in victims for line in each.evidence}
-        if any((name in new_names) != is_cause_new for name in files):
-            return True
-    others = [each for each in both.signature.errors if (each.file in new_names) != is_cause_new]
-    return bool(cause and others) and all(each.role in _ECHOES for each in others)
+    other, is_other_new = (before, False) if True in blamed else (alone, True)
+    victims = (each for each in both.job.workers if each.state in _VICTIMS)
+    has_victim = any(
+        (line.file in new_names) == is_other_new for each in victims for line in each.evidence
+    )
+    return has_victim and not any(each.state in ("failed", "killed") for each in other.job.workers)
+
+
+def _gist(answer: Answer) -> tuple[object, ...]:
+    cause = answer.signature.cause
+    cases = [(each.case.pk, each.confidence) for each in answer.matches]
+    return cause and cause.text, cases, [each.worker for each in answer.job.culprits]
 
 
 def _sure_cases(answer: Answer) -> set[int]:
