@@ -8,6 +8,9 @@ from difflib import SequenceMatcher
 Reading = Sequence[tuple[str, float, float]]  # a character, its place from 0 to 1, and confidence
 
 _CLEAR = 0.9  # a digit read with less confidence both times may be another
+# Where a greater share of the characters is faint, the model also misreads digits with
+# confidence, and alike both times. A legible picture has a fiftieth: benchmarks/screenshots.py.
+_BLURRED = 0.06
 _LOOKALIKES = dict(zip("0123456789lIOoSB", "8778963138110058", strict=True))
 _NUMERIC = re.compile(r"[-+.0-9]")
 
@@ -30,6 +33,15 @@ def merged(readings: Sequence[Reading], left: float, right: float) -> list[Glyph
         one, other = first[ends[0] : ends[1]], second[ends[2] : ends[3]]
         row += map(_agreed, one, other) if kind == "equal" else _disputed(one, other)
     return row
+
+
+def is_blurred(glyphs: Sequence[Glyph]) -> bool:
+    return sum(each.confidence < _CLEAR for each in glyphs) > _BLURRED * len(glyphs)
+
+
+def doubted(glyph: Glyph) -> Glyph:
+    is_trusted_digit = glyph.text.isdecimal() and glyph.rival == glyph.text
+    return replace(glyph, rival=_LOOKALIKES.get(glyph.text, "0")) if is_trusted_digit else glyph
 
 
 def _glyphs(reading: Reading, left: float, right: float) -> Iterator[Glyph]:

@@ -11,7 +11,7 @@ from statistics import fmean, median
 from typing import Any
 
 from kb.logs.log_file import LogFile
-from kb.logs.pictures.glyphs import Glyph, merged
+from kb.logs.pictures.glyphs import Glyph, doubted, is_blurred, merged
 
 Row = list[Glyph]
 
@@ -47,6 +47,8 @@ def as_log(found: Sequence[Mapping[str, Any]]) -> LogFile:
     cell = _cell_width(boxes)
     is_grid = _is_monospaced(boxes, cell)
     rows = [_spaced(row, cell) if is_grid else row for row in _rows(boxes, cell)]
+    if is_blurred([glyph for row in rows for glyph in row]):
+        rows = [list(map(doubted, row)) for row in rows]
     lines, rivals = zip(*map(_both_readings, _lines(rows, cell)), strict=True)
     return LogFile("\n".join(lines), second_reading="\n".join(rivals))
 
