@@ -82,7 +82,7 @@ def _blurred_numbers(kept: Path, pictures: int) -> Counter[str]:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--start", type=int, default=0)
-    parser.add_argument("--count", type=int, default=36)
+    parser.add_argument("--count", type=int, default=56)
     parser.add_argument("--keep", type=Path, help="a folder that keeps the models' output")
     options, _others = parser.parse_known_args()
     if not SHARED.is_dir():

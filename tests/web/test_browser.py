@@ -6,6 +6,7 @@ import pytest
 from axe_playwright_python.sync_playwright import Axe
 
 from kb.models import SharedResult
+from tests.logs.pictures import PNG, box, fake_models
 from tests.web.logs import CAUSE, HARMLESS, LOG, SECRET, UNKNOWN
 
 pytestmark = pytest.mark.django_db(transaction=True)
@@ -44,6 +45,34 @@ def ask(page, text):
 
 def heading(page, text):
     page.get_by_role("heading", level=1, name=text).wait_for()
+
+
+def paste(page, picture, text=""):
+    page.evaluate(
+        """([bytes, text]) => {
+            const clipboardData = new DataTransfer();
+            clipboardData.items.add(new File([new Uint8Array(bytes)], "image.png"));
+            clipboardData.setData("text/plain", text);
+            const event = new ClipboardEvent("paste", { clipboardData, bubbles: true });
+            document.getElementById("log").dispatchEvent(event);
+        }""",
+        [list(picture), text],
+    )
+
+
+def test_a_pasted_screenshot_is_read_and_its_text_can_be_corrected(visit, monkeypatch):
+    fake_models(monkeypatch, [box(CAUSE.replace("libwidget", "libwldget"))])
+    page = visit()
+    paste(page, PNG, "cells that a spreadsheet copied as text and as a picture")
+    assert page.locator(".chosen-files li").count() == 0
+    paste(page, PNG)
+    page.click("#box .primary")
+    read = page.get_by_label("Read from your picture")
+    read.fill(read.input_value().replace("libwldget", "libwidget"))
+    press(page, "Ask again with this text")
+    page.locator("[data-verdict=match]").wait_for()
+    page.go_back()
+    read.wait_for()
 
 
 def test_a_paste_is_sent_with_ctrl_enter_and_leads_to_its_line(visit):

@@ -64,7 +64,7 @@ def _agreed(one: Glyph, other: Glyph) -> Glyph:
 
 
 def _disputed(one: list[Glyph], other: list[Glyph]) -> list[Glyph]:
-    lost, won = sorted((one, other), key=lambda row: (len(row), sum(g.confidence for g in row)))
+    lost, won = sorted((other, one), key=lambda row: (len(row), sum(g.confidence for g in row)))
     if not any(_NUMERIC.match(each.text) for each in (*one, *other)):
         return won
     rivals = ["".join(each.text for each in lost), *[""] * (len(won) - 1)]

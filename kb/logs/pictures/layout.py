@@ -25,7 +25,7 @@ _LINE_START = re.compile(
     r"\[?\d{4}[-/]\d\d[-/]\d\d|\[?[IWEF]\d{4} |Traceback \(|File \"|[\w.]+(?:Error|Exception): "
     r"|\[?(?:ERROR|WARN(?:ING)?|INFO|DEBUG|CRITICAL|FATAL)\b|\[rank\d|\(\w+ pid=|\S+@\S+.*[#$] "
 )
-_FINISHED = re.compile(r"[.。,!?:)\]'\"]$")
+_FINISHED = re.compile(r"[.。!?:)\]'\"]$")
 _NEW_SENTENCE = re.compile(r"[A-Z][a-z]+\b")
 # The model takes O and 0 for each other, but a word's other characters tell.
 _ZERO_IN_WORD = re.compile(r"\b[A-Z]+0[A-Z]+\b|\bINF0\b|\b0[A-Z][A-Za-z]{2,}")
@@ -125,7 +125,8 @@ def _lines(rows: Sequence[Row], cell: float) -> Iterator[Row]:
         # The cells that are blank around the break
         blank = indent + (right - _end(line, cell)) / cell if line else math.inf
         if may_wrap and blank < 2.5 and _continues(_text(line).strip(), _text(row), full > 1):
-            is_spaced = blank > 0.65 and _cells(row[0]) == 1
+            # Where no row fills its last column, only a comma shows that a space stood there.
+            is_spaced = (blank > 0.65 or line[-1].text == ",") and _cells(row[0]) == 1
             line += [replace(row[0], follows_space=is_spaced), *row[1:]]
             continue
         if line:
