@@ -42,6 +42,8 @@ class Inquiry:
             self._witness |= {p: r for named in graph.values() for p, r in named.items()}
         # The hosts whose launchers list each process that did not end well.
         self._summed_up = {p.host for p in self._victims for r in p.reports if r.says == "exited"}
+        if any(each.reports for each in roster.strangers):
+            self._summed_up.clear()
         self._ends = last_in_line(self.waits)
         self._absent = self._ranks_with_no_log()
 
@@ -167,7 +169,8 @@ class Inquiry:
         if self._was_cancelled() or any(each.is_certain for each in self._roster.strangers):
             return []
         quiet = self._quiet_in_the_victims_groups()
-        if len(quiet) > 1:
+        has_own_log = any(source.owner for each in quiet[:1] for source in each.lines)
+        if len(quiet) > 1 or (quiet and self._absent and not has_own_log):
             return self._one_of_the_quiet(quiet)
         if quiet:
             return [self._as_absent(quiet[0])] if self._is_proven(quiet[0]) else self._behind(quiet)
@@ -187,11 +190,11 @@ class Inquiry:
 
     def _is_proven(self, quiet: Process) -> bool:
         """In a shared log its complaint may have been cut off, or forestalled by the launcher."""
-        victims, absent = len(self._victims), len(self._absent)
+        victims = len(self._victims)
         if any(source.owner for source in quiet.lines):
-            return victims >= min(absent, MIN_WITNESSES)
+            return victims >= min(len(self._absent), MIN_WITNESSES)
         is_pair = self._directory.stated_size == 2 and self._victims[0].state == "disconnected"
-        return victims >= max(absent, 1 if is_pair or quiet.state == "completed" else MIN_WITNESSES)
+        return victims >= (1 if is_pair or quiet.state == "completed" else MIN_WITNESSES)
 
     def _quiet_in_the_victims_groups(self) -> list[Process]:
         quiet = [each for each in self._workers if each.state not in VICTIMS]
@@ -211,7 +214,7 @@ class Inquiry:
         if len(gone) == 1 and len(put_down) >= len(quiet) - 1 and put_down and is_lost:
             return [self._as_absent(gone[0])]
         hosts = {each.host for each in quiet}
-        is_host_gone = len(hosts - {None}) == len(hosts) == 1 and not put_down
+        is_host_gone = len(hosts - {None}) == len(hosts) == 1 and not any(p.reports for p in quiet)
         if is_host_gone and hosts.isdisjoint(each.host for each in self._victims):
             return list(map(self._as_absent, quiet))
         return self._behind(quiet)

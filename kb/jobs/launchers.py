@@ -3,9 +3,10 @@
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 
+from kb.jobs.attempts import shows_progress
 from kb.jobs.fates import FAULTY, VICTIMS, read_last_lines
 from kb.jobs.identity import Process, Roster
-from kb.jobs.remarks import NOT_ITS_OWN, SUFFERING, Remark
+from kb.jobs.remarks import NOT_ITS_OWN, REPORTS, SUFFERING, Remark
 from kb.jobs.sources import Source
 
 # Linux's numbers, whatever system reads the log. A status is negative for a signal.
@@ -97,6 +98,18 @@ def _explain_exits(exited: Sequence[Process], source: Source, rest: Process) -> 
                 process.state = "unknown"  # others printed it too, before they were put down
             elif printings >= len(speakers) and (process.state == "failed" or rest.is_certain):
                 process.last_word = rest.last_word
+    elif not _shows_their_output(source):
+        for process in raisers:
+            if process.status is not None and not any(each.owner for each in process.lines):
+                process.state = "unknown"
+
+
+def _shows_their_output(source: Source) -> bool:
+    """If only the launcher's summary was pasted, a victim's exit looks like a culprit's."""
+    first = min(each.line.place for each in source.remarks if each.says in REPORTS)
+    return any(
+        each.says == "identity" and each.line.place < first for each in source.remarks
+    ) or any(shows_progress(source, index) for index in source.speakers if index < first)
 
 
 def _has_other_exception(rest: Process, source: Source) -> bool:

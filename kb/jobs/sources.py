@@ -68,6 +68,7 @@ def _sources_in(log: Log, facts: dict[str, str], *, is_alone: bool) -> Iterator[
     if len(labels) < len(log):
         labels = labelled(SHARED_ENDS)
     parts = _parts(labels)
+    has_tasks = len({task for _, task in parts if task}) > 1
     part_of = {index: key for key, part in parts.items() for index in part}
     remarks_by_part = defaultdict(list)
     for remark in remarks:
@@ -79,7 +80,7 @@ def _sources_in(log: Log, facts: dict[str, str], *, is_alone: bool) -> Iterator[
             own["launcher"] = log.name  # its number counts hosts
         name = log.name + "".join(f":{each}" for each in (host, task) if each)
         source = Source(log, name, own, _speakers(part), remarks_by_part[host, task], errors)
-        source.owner = _owner(source) if task else None
+        source.owner = _owner(source) if task and has_tasks else None
         if source.owner:
             source.facts["local"] = task
         else:

@@ -177,6 +177,20 @@ def test_tracebacks_that_name_no_rank_are_matched_with_the_exits():
     assert named(raised(None, OWN) + torchrun({0: -15, 1: 1}, first=1)) == [(1, "own_error")]
 
 
+@pytest.mark.parametrize(("status", "reason"), [(1, "own_error"), (-6, "killed")])
+def test_an_exit_that_a_victim_could_have_too_counts_only_beside_the_output(status, reason):
+    summary = torchrun({0: -15, 1: status, 2: -15}, first=1)
+
+    assert (named(summary), named(steps() + summary)) == ([], [(1, reason)])
+
+
+def test_the_rank_that_left_is_named_and_not_the_one_put_down_after_it():
+    def log(error):
+        return raised(0, error) + raised(2, error) + torchrun({0: 1, 2: 1, 3: -15}, first=0)
+
+    assert (named(log(PEER_GONE)), named(log(TIMED_OUT))) == ([(1, "left")], [])
+
+
 def test_a_host_that_fell_silent():
     files = victims(0, 1, name="node-0/rank{}.log")
     files |= {f"node-1/rank{rank}.log": steps() for rank in (2, 3)}
