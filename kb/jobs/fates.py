@@ -14,6 +14,7 @@ from kb.jobs.sources import Source
 from kb.signatures import formats
 from kb.signatures.findings import Finding, choose_cause
 from kb.signatures.messages import Message, Severity
+from kb.signatures.thresholds import HEADING_REACH
 
 VICTIMS: tuple[State, ...] = ("timed_out", "disconnected")
 FAULTY: tuple[State, ...] = ("failed", "killed")
@@ -47,7 +48,7 @@ def read_last_lines(process: Process) -> None:
     }
     process.remarks = [r for r in process.remarks if r.says not in _ENDED_WITH or r.line in last]
     suffered, faults = process.saying(*SUFFERING), process.saying("fault")
-    excused = {each.line for each in process.saying(*NOT_ITS_OWN)}
+    excused = {line for each in process.saying(*NOT_ITS_OWN) for line in _with_its_text(each.line)}
     errors = [
         (line, message)
         for source, indexes in ends.items()
@@ -73,6 +74,12 @@ def read_last_lines(process: Process) -> None:
     if (kills := process.saying("killed")) and not suffered and not process.is_certain:
         process.state, process.last_word = "killed", kills[-1].line
         process.error, process.is_certain = ("killed",), True
+
+
+def _with_its_text(line: Line) -> list[Line]:
+    """An exception's name may stand alone, above its message."""
+    reach = HEADING_REACH if line.text.rstrip().endswith(":") else 0
+    return [Line(line.log, line.place + step) for step in range(reach + 1)]
 
 
 def _last_stretch(process: Process, source: Source, remarks: Sequence[Remark]) -> list[int]:
