@@ -1,6 +1,7 @@
 """Tries a curator's criteria on a log."""
 
 import re
+from collections.abc import Callable
 
 from kb.matching import thresholds
 from kb.matching.claim import Claim, Sighting
@@ -17,14 +18,15 @@ _MAX_SIGHTINGS = 6
 class PhraseFinder:
     """Looks for each phrase once, however many cases have it."""
 
-    def __init__(self, log: Log) -> None:
-        self.log = log
+    def __init__(self, log: Log, is_past: Callable[[int], bool] | None = None) -> None:
+        self.log, self._is_past = log, is_past
         self.has_met_a_quote = False
         self._found: dict[str, Place | None] = {}
 
     def place_of(self, phrase: Phrase) -> Place | None:
         if phrase.text not in self._found:
-            place = self._found[phrase.text] = locate_phrase(self.log, phrase.text, phrase.pieces)
+            place = locate_phrase(self.log, phrase.text, phrase.pieces, self._is_past)
+            self._found[phrase.text] = place
             self.has_met_a_quote |= place is not None and place.is_quoted
         return self._found[phrase.text]
 

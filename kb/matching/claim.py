@@ -40,6 +40,7 @@ class Claim:
     likeness: Likeness | None = None  # None where it rests on the curator's phrases
     has_only_wrappers: bool = False
     is_only_quoted: bool = False
+    is_survived: bool = False  # the job went on from each of its lines
     veto: Sighting | None = None  # the line with one of its `none` phrases
 
     @property

@@ -1,13 +1,15 @@
 """`match_log()`: from text to the answer."""
 
 from collections.abc import Collection, Mapping, Sequence
+from dataclasses import replace
 from datetime import datetime
 
 from django.db.models import Q
 
 from kb.intake import LogFile
-from kb.jobs.analysis import analyse
+from kb.jobs.analysis import Analysis
 from kb.jobs.job import Evidence
+from kb.jobs.story import Story
 from kb.matching import thresholds
 from kb.matching.answer import Answer, Match, Unshown
 from kb.matching.candidates import find_candidates
@@ -17,7 +19,7 @@ from kb.matching.reading import logs_of, versions_in
 from kb.matching.reasons import Reason
 from kb.matching.roles import harmless_findings, holds_failure, in_order, marked_causes
 from kb.matching.ruling import Entry, Ruling
-from kb.matching.verdicts import WholeLog, beside_sure, decide
+from kb.matching.verdicts import WholeLog, beside_sure, decide, in_job
 from kb.matching.watching import watch_list
 from kb.models import Case
 from kb.reducing import reduced_if_large
@@ -66,8 +68,9 @@ def match_log(
         candidates.append(as_candidate(trial))
     findings = gather_findings(logs)
     whole = WholeLog(_ids_of(ruled_out), vetoes_checked_at) if partial else None
+    story = Story(logs, logs_of(baseline), exit_status)
     rulings = decide(
-        claims_on(logs, candidates, findings),
+        claims_on(story, candidates, findings),
         versions,
         trial=trial,
         whole=whole,
@@ -75,18 +78,15 @@ def match_log(
     )
 
     entries = [each for each in rulings if isinstance(each, Entry)]
-    rejected = [each for each in rulings if each.is_rejected]
     harmless = [each for each in entries if each.is_harmless]
     excused = harmless_findings(findings, harmless)
-    analysis = analyse(
-        logs,
-        [each for each in findings if each not in excused],
-        baseline=logs_of(baseline),
-        exit_status=exit_status,
-    )
-    cause = analysis.cause
+    analysis = Analysis(story, findings, excused)
+    findings, cause = analysis.findings, analysis.cause
+    entries = in_job(entries, analysis)
+    rejected = [each for each in (*rulings, *entries) if each.is_rejected]
+    entries = [each for each in entries if not each.is_rejected]
     matches, notices = entries, []
-    if holds_failure(findings, excused, entries):
+    if analysis.has_failed or holds_failure(findings, excused | analysis.survived, entries):
         matches = [each for each in entries if not each.is_harmless]
         notices = in_order([each for each in harmless if each.is_sure], findings, None)
         doubtful = (each for each in harmless if not each.is_sure)
@@ -98,13 +98,18 @@ def match_log(
         matches = [each for each in matches if not each.is_rejected]
     rejected += [each.because(Reason.PAST_LIMIT) for each in matches[limit:] + notices[MAX_LIMIT:]]
     rejected.sort(key=lambda each: -each.claim.score)
+    causes = marked_causes(analysis, matches)
+    job = analysis.job(has_known_failure=bool(causes))
+    signature = summarise(findings, cause, causes, excused, analysis.survived)
+    if job.culprits:
+        signature = replace(signature, first_rank=job.culprits[0].worker.rank)
     return Answer(
         matches=tuple(map(_as_match, matches[:limit])),
         notices=tuple(map(_as_match, notices[:MAX_LIMIT])),
-        signature=summarise(findings, cause, marked_causes(findings, cause, matches), excused),
+        signature=signature,
         environment=versions,
         hints=tuple(compatibility_hints(versions)),
-        job=analysis.job,
+        job=job,
         unshown=tuple(_as_unshown(each, trial) for each in rejected),
     )
 

@@ -22,6 +22,8 @@ class Reason(StrEnum):
     TIED = "tied"
     VETOES_UNCHECKED = "vetoes_unchecked"
     PICTURE_UNCLEAR = "picture_unclear"
+    SURVIVED = "survived"
+    SYMPTOM = "symptom"
     # What keeps it out of the answer
     RULED_OUT = "ruled_out"
     ONLY_QUOTED = "only_quoted"
@@ -29,6 +31,7 @@ class Reason(StrEnum):
     LINE_TAKEN = "line_taken"
     WEAK_BESIDE_SURE = "weak_beside_sure"
     HARMLESS_BESIDE_FAILURE = "harmless_beside_failure"
+    NOT_THE_CAUSE = "not_the_cause"
     PAST_LIMIT = "past_limit"
 
 
@@ -43,6 +46,7 @@ REJECTIONS = frozenset(
         Reason.LINE_TAKEN,
         Reason.WEAK_BESIDE_SURE,
         Reason.HARMLESS_BESIDE_FAILURE,
+        Reason.NOT_THE_CAUSE,
         Reason.PAST_LIMIT,
     }
 )

@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Sequence
 
+from kb.jobs.analysis import Analysis
 from kb.matching import thresholds
 from kb.matching.claim import Claim
 from kb.matching.ruling import Entry, is_same
@@ -64,15 +65,14 @@ def in_order(
     sure = [each for each in entries if each.is_sure]
     possible = [each for each in entries if not each.is_sure]
     return sorted(sure, key=lambda each: (depth(each), each.merit)) + sorted(
-        possible, key=lambda each: each.merit[1:]
+        possible, key=lambda each: (each.is_aside, each.merit[1:])
     )
 
 
-def marked_causes(
-    findings: Sequence[Finding], cause: Finding | None, matches: Sequence[Entry]
-) -> list[Finding]:
+def marked_causes(analysis: Analysis, matches: Sequence[Entry]) -> list[Finding]:
     """The deciding line of each sure case, and the log's own cause if none accounts for it."""
-    by_identity = {each.message.identity: each for each in reversed(findings)}
+    cause = analysis.cause
+    by_identity = {each.message.identity: each for each in reversed(analysis.findings)}
     causes: list[Finding] = []
     for claim in (each.claim for each in matches if each.is_sure and not each.is_harmless):
         seen = [by_identity.get(each.message.identity) for each in claim.sightings]
@@ -83,7 +83,7 @@ def marked_causes(
             # A cause may be a line with no word of failure, or a frame.
             quoted = Message(claim.message.index, claim.sightings[0].quote, Severity.WORDED)
             causes.append(seen[0] or Finding(claim.log, quoted, [(claim.log, quoted)]))
-    if cause is not None and (not causes or _stands_apart(cause, causes)):
+    if cause is not None and (not causes or analysis.is_settled or _stands_apart(cause, causes)):
         causes.insert(0, cause)
     return list(dict.fromkeys(causes))
 

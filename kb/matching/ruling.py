@@ -43,6 +43,11 @@ class Entry(Ruling):
         return self.case.kind == Case.Kind.HARMLESS
 
     @property
+    def is_aside(self) -> bool:
+        """It is about something else than what ended the job."""
+        return Reason.SURVIVED in self.reasons or Reason.SYMPTOM in self.reasons
+
+    @property
     def merit(self) -> tuple[bool, float, int, str]:
         """The best entry sorts first."""
         claim = self.claim

@@ -3,6 +3,7 @@
 from django.utils.translation import gettext as _
 from rest_framework.serializers import ValidationError
 
+from kb.jobs.story import Story
 from kb.matching.by_criteria import PhraseFinder
 from kb.matching.candidates import find_candidates
 from kb.matching.claiming import as_candidate, claims_on
@@ -26,7 +27,7 @@ class Trial:
     def is_sure_of(self, log: Log) -> bool:
         if self.profile.has_criteria and not PhraseFinder(log).satisfies(self.profile):
             return False
-        (file,) = claims_on([log], [self._candidate])
+        (file,) = claims_on(Story([log]), [self._candidate])
         return any(each.is_sure for each in rule_alone(file))
 
 

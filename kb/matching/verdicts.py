@@ -1,10 +1,11 @@
 """The one place where a claim is found sure, possible or not worth showing, and why."""
 
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from datetime import datetime
 from typing import TypeVar
 
+from kb.jobs.analysis import Analysis
 from kb.matching import thresholds
 from kb.matching.claim import Claim, Likeness
 from kb.matching.claiming import TRIAL_ID, FileClaims
@@ -48,7 +49,12 @@ def decide(
         for each in rulings
     ]
     sure = _entries([each for each in rulings if each.is_sure], versions, trial)
-    lost = losers(sure)
+    # A harmless case is sure of its line however the job ended.
+    sure = [
+        each.because(Reason.SURVIVED) if each.claim.is_survived and not each.is_harmless else each
+        for each in sure
+    ]
+    lost = losers([each for each in sure if each.is_sure])
     sure = [each.because(lost[each]) if each in lost else each for each in sure]
     if whole:
         # After the rivals: a case that may well hold does not hand its line to a lesser one.
@@ -57,7 +63,7 @@ def decide(
         doubt = Reason.PICTURE_UNCLEAR
         sure = [each if each.case.pk in confirmed else each.because(doubt) for each in sure]
     rest = [each for each in rulings if not each.is_sure]
-    if any(each.is_sure and not each.is_harmless for each in sure):
+    if any(each.is_sure and not (each.is_harmless or each.case.symptom_only) for each in sure):
         rest = list(map(beside_sure, rest))
     possible = _entries(list(filter(_is_possible, rest)), versions, trial)
     return [*sure, *possible, *(each for each in rest if each.is_rejected)]
@@ -78,6 +84,30 @@ def rule_alone(file: FileClaims, ruled_out: Collection[int] = ()) -> list[Ruling
     taken = [seen.message for each in first if each.is_sure for seen in each.claim.sightings]
     is_cause_taken = file.cause and any(is_same(file.cause, each) for each in taken)
     return rulings(taken) if is_cause_taken else first
+
+
+def in_job(entries: Sequence[Entry], analysis: Analysis) -> list[Entry]:
+    """A symptom is the answer only while nothing shows what lies behind it."""
+    has_cause = any(
+        each.is_sure and not (each.is_harmless or each.case.symptom_only) for each in entries
+    )
+
+    def doubts(entry: Entry) -> Iterator[Reason]:
+        claim = entry.claim
+        if entry.is_harmless:
+            return
+        if claim.is_survived and Reason.SURVIVED not in entry.reasons:
+            yield Reason.SURVIVED
+        elif entry.case.symptom_only and (
+            has_cause or analysis.shows_more_than(claim.log, claim.message)
+        ):
+            yield Reason.SYMPTOM
+
+    entries = [each.because(*doubts(each)) for each in entries]
+    may_lead = (not (each.is_aside or each.is_harmless or each.is_rejected) for each in entries)
+    if not analysis.has_failed or any(may_lead):
+        return entries
+    return [each.because(Reason.NOT_THE_CAUSE) if each.is_aside else each for each in entries]
 
 
 def beside_sure(ruling: _AnyRuling) -> _AnyRuling:
@@ -150,10 +180,10 @@ def _best_of_each(rulings: Iterable[Ruling]) -> list[Ruling]:
     return list(best.values())
 
 
-def _standing(ruling: Ruling) -> tuple[bool, bool, bool]:
+def _standing(ruling: Ruling) -> tuple[bool, bool, bool, bool]:
     """A veto where the case would have held outweighs a faint likeness in another file."""
     would_hold = GROUNDS.issuperset(set(ruling.reasons) - {Reason.RULED_OUT})
-    return ruling.is_sure, would_hold, not ruling.is_rejected
+    return ruling.is_sure, would_hold, not ruling.is_rejected, not ruling.claim.is_survived
 
 
 def _entries(rulings: Sequence[Ruling], versions: Environment, trial: Case | None) -> list[Entry]:

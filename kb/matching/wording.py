@@ -40,6 +40,11 @@ _REASONS = {
     Reason.PICTURE_UNCLEAR: gettext_lazy(
         "A number that decides it is hard to read in the picture."
     ),
+    Reason.SURVIVED: gettext_lazy("The log has this error, but it did not end the job."),
+    Reason.SYMPTOM: gettext_lazy(
+        "The case describes a symptom, and the job shows another cause or a culprit."
+    ),
+    Reason.NOT_THE_CAUSE: gettext_lazy("It would come first, and something else ended the job."),
     Reason.RULED_OUT: gettext_lazy("The log has a phrase that rules the case out."),
     Reason.ONLY_QUOTED: gettext_lazy(
         "The error is only quoted, in a request or other data that was logged."

@@ -3,8 +3,16 @@
 from kb.rules.code_kinds import CODE_KINDS
 from kb.rules.kind import Kind
 from kb.rules.log_kinds import LOG_KINDS
+from kb.rules.milestone_kinds import MILESTONE_KINDS
 from kb.rules.run_kinds import RUN_KINDS
 from kb.rules.version_kinds import VERSION_KINDS
 from kb.rules.worker_kinds import WORKER_KINDS
 
-KINDS: dict[str, Kind] = {**LOG_KINDS, **VERSION_KINDS, **CODE_KINDS, **WORKER_KINDS, **RUN_KINDS}
+KINDS: dict[str, Kind] = {
+    **LOG_KINDS,
+    **VERSION_KINDS,
+    **CODE_KINDS,
+    **WORKER_KINDS,
+    **MILESTONE_KINDS,
+    **RUN_KINDS,
+}

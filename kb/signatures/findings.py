@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from propcache import cached_property
 
 from kb.signatures import formats
+from kb.signatures.chains import leads_deeper
 from kb.signatures.clauses import Specificity
 from kb.signatures.log import Log
 from kb.signatures.messages import Message, Severity
@@ -58,9 +59,24 @@ def gather_findings(logs: Sequence[Log]) -> list[Finding]:
     for log in _in_order_of_failing(logs):
         for message in log.complaints:
             if message.clauses:
-                key = (message.severity is Severity.WARNING, *message.identity)
-                found.setdefault(key, Finding(log, message)).repeats.append((log, message))
+                finding = found.setdefault(key_of(message), Finding(log, message))
+                finding.repeats.append((log, message))
     return list(found.values())
+
+
+def key_of(message: Message) -> tuple[object, ...]:
+    """What the repeats of one finding share."""
+    return (message.severity is Severity.WARNING, *message.identity)
+
+
+def in_order_of_time(findings: Iterable[Finding]) -> list[Finding]:
+    """Those with no time last, and equals by their files' names."""
+
+    def place(finding: Finding) -> tuple[Moment, str]:
+        line = finding.log.line(finding.message.index)[:LINE_HEAD]
+        return _moment(line) or (99,), finding.log.name
+
+    return sorted(findings, key=place)
 
 
 def choose_cause(findings: Iterable[Finding]) -> Finding | None:
@@ -70,6 +86,8 @@ def choose_cause(findings: Iterable[Finding]) -> Finding | None:
     if not telling:
         return next((each for each in errors if _is_last_resort(each.message)), None)
     best = max(telling, key=lambda each: _standing(each.message))
+    if best.message.severity is Severity.RAISED and (root := _root_of_chain(best, errors)):
+        return root
     if _standing(best.message) < _DECISIVE:
         return best
     for other in (each for each in telling if each.log is best.log):
@@ -80,6 +98,20 @@ def choose_cause(findings: Iterable[Finding]) -> Finding | None:
         if 0 < distance <= REPORT_REACH and _is_report_of(other.message, best):
             return other
     return best
+
+
+def _root_of_chain(first: Finding, errors: Sequence[Finding]) -> Finding | None:
+    """Where a later exception of a chain says more than the first."""
+    log, root, last = first.log, None, first.message
+    later = (each for each in errors if each.log is log and each.message.index > last.index)
+    for other in (each for each in later if each.message.severity is Severity.RAISED):
+        if other.message.text.endswith(":"):
+            continue
+        if not leads_deeper(log, last, other.message):
+            break
+        last = other.message
+        root = other if last.specificity is Specificity.SPECIFIC else root
+    return root
 
 
 def _is_last_resort(message: Message) -> bool:

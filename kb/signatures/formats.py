@@ -193,7 +193,7 @@ def is_raised(text: str) -> bool:
     return bool(EXCEPTION.match(text) or _coded_heading().match(text)) or occurs(_raised(), text)
 
 
-DECLARED_ERROR = re.compile(r"(?:[\w.-]{1,30}: )?(?i:error|fatal)\b[^:]{0,24}:|错误[:：]")
+DECLARED_ERROR = re.compile(r"(?:[\w.-]{1,30}: )?(?i:error|fatal)\b(?!\.\w)[^:]{0,24}:|错误[:：]")
 DECLARED_WARNING = re.compile(
     # UserWarning: ; a.py:95: UserWarning: ; -- Warning: ; CAUTION:
     r"(?:\S{1,300}(?:\d|/\w\w): |-- )?(?:\w{0,30}(?i:warning)|CAUTION|DEPRECATION|警告)"

@@ -2,7 +2,7 @@
 
 import re
 from bisect import bisect_right
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from functools import lru_cache
 from typing import NamedTuple
 from unicodedata import normalize
@@ -54,12 +54,17 @@ def find_phrase(log: Log, text: str, parsed: Pieces | None = None) -> int | None
     return place.line if place else None
 
 
-def locate_phrase(log: Log, text: str, parsed: Pieces | None = None) -> Place | None:
-    """The first line that says it, or else the first that quotes it. Every line is tried."""
+def locate_phrase(
+    log: Log, text: str, parsed: Pieces | None = None, is_past: Callable[[int], bool] | None = None
+) -> Place | None:
+    """The first line that says it, or else the first that quotes it. Every line is tried.
+
+    A line that the job has left behind, by `is_past`, is taken only if no other says it.
+    """
     pieces = [piece.encode() for piece in parsed or parse_phrase(text)]
     if not pieces or not all(map(log.folded.__contains__, pieces)):
         return None
-    quoted = in_source = None
+    quoted = in_source = past = None
     for lines in _lines_with(log, pieces):
         index, line = lines[0], log.line(lines[0])
         if has_notation(text) and not _marked(text).is_in(stitch(list(map(log.line, lines)))[0]):
@@ -71,7 +76,11 @@ def locate_phrase(log: Log, text: str, parsed: Pieces | None = None) -> Place | 
         elif formats.SOURCE.match(strip_prefix(line)[1]) and not _was_run(log, index):
             in_source = in_source or Place(index, is_quoted=False)
         elif not formats.is_listing(line):  # it quotes what it did not print
-            return Place(index, is_quoted=False)
+            if not (is_past and is_past(index)):
+                return Place(index, is_quoted=False)
+            past = past or Place(index, is_quoted=False)
+    if past:
+        return past
     # A paste may be cut off between the `raise` in a traceback and the message that it printed.
     if in_source and not any(_is_raised_after(each, in_source.line) for each in log.complaints):
         return in_source

@@ -3,6 +3,7 @@
 import hashlib
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field
+from itertools import chain
 from typing import Literal
 
 from kb.signatures import formats
@@ -20,8 +21,8 @@ from kb.signatures.thresholds import (
     SITE_REACH,
 )
 
-Role = Literal["cause", "consequence", "wrapper", "warning"]
-_ROLE_ORDER: tuple[Role, ...] = ("cause", "consequence", "warning", "wrapper")
+Role = Literal["cause", "consequence", "wrapper", "warning", "survived"]
+_ROLE_ORDER: tuple[Role, ...] = ("cause", "consequence", "warning", "wrapper", "survived")
 
 
 @dataclass(frozen=True)
@@ -64,9 +65,11 @@ def summarise(
     own_cause: Finding | None,
     causes: Sequence[Finding],
     harmless: Collection[Finding] = (),
+    survived: Collection[Finding] = (),
 ) -> Signature:
     """`causes` may come from matched cases; the fingerprint rests on the log's `own_cause`."""
-    roles = {each: "warning" if each in harmless else _role(each) for each in findings}
+    roles = {each: "survived" if each in survived else _role(each) for each in findings}
+    roles.update(dict.fromkeys(harmless, "warning"))
     roles.update(dict.fromkeys(causes, "cause"))
     rest = [each for each in _without_stray_words(findings) if each not in causes]
     kept = set(sorted(rest, key=lambda each: _ROLE_ORDER.index(roles[each]))[:MAX_ERRORS])
@@ -74,7 +77,8 @@ def summarise(
     codes = dict.fromkeys(code for each in [*causes, *findings] for code in each.message.codes)
     subject = own_cause or max(findings, key=lambda each: each.message.severity, default=None)
     subject = subject or next(iter(causes), None)
-    ranked = (each.ranks for each in shown if each.is_error or each in causes)
+    failures = (each for each in shown if each.is_error and each not in survived)
+    ranked = (each.ranks for each in chain(causes, failures))
     return Signature(
         fingerprint=_fingerprint(subject) if subject else "",
         errors=tuple(_error_line(each, roles[each]) for each in shown),

@@ -29,6 +29,8 @@ LINE_HEAD = 300  # characters in which a line's rank and time stand
 HEADING_REACH = 5  # after a bare "TypeError:", in which its message may stand
 STATEMENT_REACH = 12  # after a traceback's last frame, over which its statement may run
 REPORT_REACH = 8  # after an exception, in which a library's own report of it may stand
+CHAIN_REACH = 200  # from one exception of a chain to the next
+PROBE_FRAMES = 2  # frames of an exception that was caught where it was expected
 QUIET_STRETCH = 200  # after which a job is taken to have survived an error
 NEAR = 4  # from a real error, within which mere words of failure belong to it
 

@@ -41,6 +41,11 @@ _NOT_A_FAILURE = re.compile(
     r"(?i)\b(?:timeout|errors?|failed|failures?|overflow|missing)"
     r"['\"]? ?[=:] ?(?:0(?!\w)|None|False)"
     r"|\btimeout['\"]? ?[=:] ?\w|\b(?:0|no|without) (?:errors?|failed|failures?)\b|--?[\w-]*timeout"
+    # fail-on-miss: false, --fail-fast, src/error.c, error rate
+    r"|(?<![\w.-])[\w.-]{1,60}+['\"]? ?[=:] ?['\"]?(?:true|false),?['\"]?$"
+    r"|(?<!\S)--[a-z][\w-]{1,60}"
+    r"|\b(?:errors?|exceptions?|fail|assert|timeout|missing)\.(?:[cho]|cc|[ch]pp|py|rs|[jt]s|go)\b"
+    r"|\berror rate\b"
 )
 _not_failures = compiled("not_failures")
 _FAILURE_SIGNS = BytesAhoCorasick(

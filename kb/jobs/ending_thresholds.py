@@ -1,0 +1,25 @@
+"""The numbers by which a job's ending is found. Check a change with benchmarks/jobs.py."""
+
+# Points of evidence that a job went on from an error. A new step of progress gives one.
+TO_SURVIVE_RAISED = 3  # other ranks get a step or two further than one that has died
+TO_SURVIVE_LOGGED = 2
+TO_SURVIVE_WORDED = 1
+FOR_FINISHING = 2  # too few for an exception: a batch script says "done" after a crash too
+FOR_HANDLING = 2  # too few for an exception: the retry may have been the last
+RECORDS_PER_POINT = 15  # unlike each other, as a heartbeat's are not
+
+# In lines
+MARK_HEAD = 500  # characters of a line in which a mark is looked for
+STEP_TAIL = 30  # before a step's end, in which the runner says that it failed
+STEP_REACH = 20_000  # before that word, in which the step's start is looked for
+ECHO_REACH = 1000  # of a script that a runner prints before it runs it
+STACK_REACH = 300  # from an exception up to the record that logged it
+REPORT_REACH = 400  # from the heading of a test report to its first error
+FAILURE_SPAN = 40  # over which the account of one failure runs
+BURST_GAP = 3  # between lines of one complaint
+FAR = 200  # after which a failed step is not blamed on a mere complaint
+MAX_POST = 1500  # a longer text is a log, and nobody's account of one
+REREAD = 2000  # at each end of the last stretch, which are screened again
+MAX_REREAD = 150  # at each end of it, which are read closely
+
+LATE_PROGRESS = 20  # lines of it that others may print after the error that ends them all

@@ -1,0 +1,149 @@
+"""The lines that say how a job is getting on: its progress, its steps and its runners' verdicts."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterator
+from enum import StrEnum
+from typing import NamedTuple
+
+from ahocorasick_rs import BytesAhoCorasick
+
+from kb.jobs.ending_thresholds import ECHO_REACH, MARK_HEAD
+from kb.packs import per_packs
+from kb.signatures import formats
+from kb.signatures.folding import fold
+from kb.signatures.log import Log
+from kb.signatures.rules import Rule, rules
+
+
+class Means(StrEnum):
+    PROGRESS = "progress"
+    ITEM = "item"
+    FINISHED = "finished"
+    PASSED = "passed"
+    SUCCEEDED = "succeeded"
+    HANDLED = "handled"
+    ECHO = "echo"
+    STEP = "step"
+    CLEANUP = "cleanup"
+    FAILED = "failed"
+    STEP_ERROR = "step_error"
+    FAULT = "fault"
+    TEST_FAILED = "test_failed"
+    REPORT = "report"
+    KILLED = "killed"
+    STOPPED = "stopped"
+    SYMPTOM = "symptom"
+
+
+# These are only asked of given lines, so their rules need no cues.
+ASKED_FOR = frozenset({Means.HANDLED, Means.ECHO, Means.STEP, Means.SYMPTOM})
+_ROUTINE = (Means.PROGRESS, Means.ITEM)
+
+
+class Mark(NamedTuple):
+    at: int  # the line's index
+    rule: Rule
+    counter: tuple[str | None, ...]  # what tells one step of progress from the next
+
+    @property
+    def is_final(self) -> bool:
+        return self.rule.get("final") == "true"
+
+
+class _Tables:
+    def __init__(self) -> None:
+        self.by_meaning: dict[str, list[re.Pattern[str]]] = defaultdict(list)
+        self.cued: list[tuple[Rule, re.Pattern[str]]] = []
+        numbers: dict[bytes, list[int]] = defaultdict(list)
+        for rule in rules("milestones"):
+            pattern = re.compile(rule["pattern"])
+            self.by_meaning[rule["means"]].append(pattern)
+            if rule["means"] not in ASKED_FOR or "until" in rule:
+                for cue in rule.get("cues", ()):
+                    numbers[folded_cue(cue)].append(len(self.cued))
+                self.cued.append((rule, pattern))
+        self.numbers = list(numbers.values())
+        self.cues = BytesAhoCorasick(list(numbers))
+
+
+_tables = per_packs(_Tables)
+
+
+def folded_cue(cue: str) -> bytes:
+    """Whole words, unless a leading `*` stands for the start of the first."""
+    return fold(cue).lstrip() if cue.startswith("*") else fold(cue)
+
+
+def cue_words() -> set[str]:
+    """Of the marks that a reduced log must keep. It keeps the last progress by itself."""
+    rare = (rule for rule in rules("milestones") if rule["means"] not in _ROUTINE)
+    return {cue.lstrip("*") for rule in rare for cue in rule.get("cues", ())}
+
+
+def says(means: Means, line: str) -> bool:
+    line = line[:MARK_HEAD]
+    body = formats.strip_prefix(line)[1]
+    return any(_search(pattern, body, line) for pattern in _tables().by_meaning[means])
+
+
+def rules_on(line: str) -> Iterator[tuple[Rule, str]]:
+    """Each rule whose pattern is in the line, cues or not, with what it took."""
+    line = line[:MARK_HEAD]
+    body = formats.strip_prefix(line)[1]
+    for rule in rules("milestones"):
+        if found := _search(re.compile(rule["pattern"]), body, line):
+            yield rule, found[0]
+
+
+def _search(pattern: re.Pattern[str], body: str, line: str) -> re.Match[str] | None:
+    """`^` is the start of the message or of the line."""
+    return pattern.search(body) or (pattern.search(line) if len(line) > len(body) else None)
+
+
+class Marks:
+    """One log's marks, by meaning and in order. What it only quotes or echoes has none."""
+
+    def __init__(self, log: Log) -> None:
+        self._log = log
+        self._found: dict[str, list[Mark]] = defaultdict(list)
+        self._echoed: set[int] = set()
+        tables = _tables()
+        cued: dict[int, set[int]] = defaultdict(set)
+        for cue, start, _ in tables.cues.find_matches_as_indexes(log.folded, overlapping=True):
+            cued[log.index_at(start + 1)].update(tables.numbers[cue])
+        for index in sorted(cued):
+            line = log.line(index)[:MARK_HEAD]
+            body = formats.strip_prefix(line)[1]
+            for rule, pattern in map(tables.cued.__getitem__, sorted(cued[index])):
+                if (found := _search(pattern, body, line)) and self._is_own(index, rule, body):
+                    self._add(Mark(index, rule, found.groups() or (str(index),)))
+
+    def __getitem__(self, means: Means) -> list[Mark]:
+        return self._found[means]
+
+    def lines(self, *meanings: Means) -> list[int]:
+        return sorted({mark.at for means in meanings for mark in self._found[means]})
+
+    def is_echo(self, index: int) -> bool:
+        return index in self._echoed or says(Means.ECHO, self._log.line(index))
+
+    def _is_own(self, index: int, rule: Rule, body: str) -> bool:
+        log = self._log
+        if index in self._echoed:
+            return False
+        if rule["means"] in _ROUTINE:
+            return not log.follows_frame(index)
+        is_source = formats.SOURCE.match(body) and rule["means"] != Means.FAULT
+        if is_source or formats.frame().match(body) or log.payloads(index):
+            return False
+        return "until" in rule or rule["means"] == Means.CLEANUP or not self.is_echo(index)
+
+    def _add(self, mark: Mark) -> None:
+        if "until" not in mark.rule:
+            self._found[mark.rule["means"]].append(mark)
+            return
+        until, log = re.compile(mark.rule["until"]), self._log
+        below = range(mark.at + 1, min(mark.at + ECHO_REACH, len(log)))
+        end = next((each for each in below if until.search(log.line(each))), mark.at)
+        self._echoed.update(range(mark.at, end + 1))
