@@ -6,6 +6,7 @@ from django.http import HttpRequest
 from django.utils.translation import get_language
 
 from kb.addresses import absolute_url
+from kb.curation import confirmed_versions
 from kb.models import Case
 from kb.models.case import TRANSLATED_FIELDS
 from kb.presentation.data import Data
@@ -23,12 +24,11 @@ ADDED_FIELDS = (
 )
 
 
-def case_data(case: Case, request: HttpRequest) -> Data:
+def case_data(case: Case, request: HttpRequest | None) -> Data:
     """A reader who names a language gets that translation on top, and the original below."""
     record = to_record(case)
     language = get_language()
-    names_language = "lang" in request.GET or "HTTP_ACCEPT_LANGUAGE" in request.META
-    if request.method == "GET" and names_language and language in case.translations:
+    if request and _reads_in_a_language(request) and language in case.translations:
         text = case.text(language)
         record |= {name: getattr(text, name) for name in TRANSLATED_FIELDS}
         others = {key: fields for key, fields in case.texts.items() if key != language}
@@ -41,6 +41,16 @@ def case_data(case: Case, request: HttpRequest) -> Data:
         "created_at": case.created_at,
         "updated_at": case.updated_at,
     }
+
+
+def case_data_with_votes(case: Case, request: HttpRequest | None) -> Data:
+    confirmed = [{"environment": each, "count": count} for each, count in confirmed_versions(case)]
+    return case_data(case, request) | {"confirmed_on": confirmed}
+
+
+def _reads_in_a_language(request: HttpRequest) -> bool:
+    names_language = "lang" in request.GET or "HTTP_ACCEPT_LANGUAGE" in request.META
+    return request.method == "GET" and names_language
 
 
 def with_original_on_top(fields: Data, original_language: Any, case: Case) -> Data:

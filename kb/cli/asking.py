@@ -56,11 +56,14 @@ def answer_for_paths(
     server: str | None,
     *,
     explain: bool,
+    pasted: str = "",
 ) -> Data:
     if "-" in paths and "-" in baseline:
         raise LogRefusedError(_("Standard input cannot be both the log and the baseline."))
     asked = answerer(server)
     sources, good_sources = list(_sources(paths)), list(_sources(baseline))
+    if pasted.strip():
+        sources.insert(0, ("", cast(IO[bytes], Stream([pasted.encode(errors="replace")]))))
     try:
         if isinstance(asked, Portal) and (small := _if_small(sources, good_sources)):
             with suppress(TooLargeError):
@@ -93,7 +96,9 @@ def _if_small(logs: list[Source], baseline: list[Source]) -> tuple[Files, Files]
                 return None
             if (room := room - len(data)) < 0 or len(sources) > MAX_FILES:
                 return None
-            has_picture |= is_picture(data)
+            if is_picture(data):
+                # With its folders, the portal would take it for one that lay among the logs.
+                name, has_picture = name.rpartition("/")[2], True
             read[-1].append((name, data))
     return (read[0], read[1]) if has_picture or MAX_BYTES - room <= WHOLE else None
 

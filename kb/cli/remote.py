@@ -53,7 +53,7 @@ class Portal:
         """The portal has cases and rules that this machine lacks, so it says what to keep."""
         if self._brief is None:
             self._brief = self._read_brief(
-                self._request("match/reduced/", {"rules": rules_digest()})
+                self.request("match/reduced/", {"rules": rules_digest()})
             )
         room = int(self._brief.room * (_BASELINE_SHARE if is_baseline else _LOGS_SHARE))
         return self._brief._replace(room=min(room, thresholds.ROOM))
@@ -80,24 +80,24 @@ class Portal:
         self, logs: Files, baseline: Files, stated: Mapping[str, str], *, explain: bool
     ) -> Data:
         return self._checked(
-            self._request("match/", _query(stated, explain), *_upload(logs, baseline))
+            self.request("match/", _query(stated, explain), *_upload(logs, baseline))
         )
 
     def _checked(self, answer: Data) -> Data:
         if not answer.keys() >= {"verdict", "matches", "notices", "signature", "environment"}:
-            raise self._not_a_portal()
+            raise self.not_a_portal()
         return answer
 
     def _send(self, question: Question, query: dict[str, Any]) -> Data:
         logs = [*question.logs, *question.baseline]
         if question.skipped or len(logs) > MAX_FILES or any(each.kept for each in logs):
             job = ReducedJob(question.logs, question.baseline, question.skipped, self.briefed_at)
-            return self._request("match/reduced/", query, write_reduced(job), MEDIA_TYPE)
-        return self._request(
+            return self.request("match/reduced/", query, write_reduced(job), MEDIA_TYPE)
+        return self.request(
             "match/", query, *_upload(_as_files(question.logs), _as_files(question.baseline))
         )
 
-    def _request(
+    def request(
         self, route: str, query: dict[str, Any], body: bytes | None = None, content_type: str = ""
     ) -> Data:
         headers = {"Accept": "application/json"} | ({"Content-Type": content_type} if body else {})
@@ -132,9 +132,9 @@ class Portal:
             self.briefed_at = datetime.fromisoformat(data["briefed_at"])
             return Brief(watch, int(data["max_bytes"]), packs)
         except (KeyError, TypeError, ValueError, AttributeError) as error:
-            raise self._not_a_portal() from error
+            raise self.not_a_portal() from error
 
-    def _not_a_portal(self) -> RemoteError:
+    def not_a_portal(self) -> RemoteError:
         return RemoteError(f"{self._server} did not answer as a Faultbook portal does.")
 
 

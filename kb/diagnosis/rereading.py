@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
-from functools import partial
 from typing import Any
 
 from kb.intake import LogFile
@@ -12,13 +11,13 @@ from kb.matching import MAX_LIMIT, Answer, match_log
 
 def match_both_readings(logs: Sequence[LogFile], **options: Any) -> Answer:
     """Its versions may be fewer than those by which its cases were judged."""
-    match = partial(match_log, **options)
     if all(log.second_reading in (None, log.text) for log in logs):
-        return match(logs)
+        return match_log(logs, **options)
     reread = [replace(log, text=log.second_reading or log.text) for log in logs]
-    other = match(reread, limit=MAX_LIMIT)
+    other = match_log(reread, **options | {"limit": MAX_LIMIT})
     entries = (*other.matches, *other.notices)
-    answer = match(logs, confirmed={each.case.pk for each in entries if each.confidence == "sure"})
+    confirmed = {each.case.pk for each in entries if each.confidence == "sure"}
+    answer = match_log(logs, confirmed=confirmed, **options)
 
     read = answer.environment
     unclear = dict(read.versions.items() - other.environment.versions.items())

@@ -52,7 +52,7 @@ def resumed(excerpt: Excerpt, snapshot: Snapshot | None = None) -> Diagnosis:
         return Diagnosis(_match_anew(excerpt, None), excerpt.logs, excerpt=excerpt)
     read_at = datetime.fromisoformat(snapshot["source"]["read_at"])
     source = Source(**snapshot["source"] | {"read_at": read_at})
-    anew = _match_anew(excerpt, source)
+    anew = _match_anew(excerpt, source, _confirmed(snapshot, excerpt))
     kept = _answer(snapshot, anew)
     if kept and snapshot["excerpt"] != _digest(excerpt):
         kept = _as_edited(kept, anew, excerpt)
@@ -71,12 +71,27 @@ def resumed(excerpt: Excerpt, snapshot: Snapshot | None = None) -> Diagnosis:
     return diagnosis.with_versions(diagnosis.answer.environment)
 
 
-def _match_anew(excerpt: Excerpt, source: Source | None) -> Answer:
+def _confirmed(snapshot: Snapshot, excerpt: Excerpt) -> set[int] | None:
+    """A number that was hard to read in a picture stays so, until someone edits the text."""
+    listed = [*snapshot["matches"], *snapshot["notices"]]
+    is_unclear = any(Reason.PICTURE_UNCLEAR in each["reasons"] for each in listed)
+    if not is_unclear or snapshot["excerpt"] != _digest(excerpt):
+        return None
+    return {each["case"] for each in listed if each["confidence"] == "sure"}
+
+
+def _match_anew(
+    excerpt: Excerpt, source: Source | None, confirmed: set[int] | None = None
+) -> Answer:
     if source is None or source.is_whole:
-        answer = match_log(excerpt.logs)
+        answer = match_log(excerpt.logs, confirmed=confirmed)
     else:
         answer = match_log(
-            excerpt.logs, partial=True, ruled_out=source.ruled_out, vetoes_checked_at=source.read_at
+            excerpt.logs,
+            partial=True,
+            ruled_out=source.ruled_out,
+            vetoes_checked_at=source.read_at,
+            confirmed=confirmed,
         )
     return rewritten(
         answer, lambda quote: quote._replace(line=excerpt.number_in_log(quote.file, quote.line))

@@ -12,11 +12,14 @@ from PIL import Image
 
 from benchmarks.rendering import Look, screenshot
 from kb.diagnosis import Question, diagnose
+from kb.diagnosis.excerpting import redacted
+from kb.diagnosis.snapshot import resumed, snapshot_of
 from kb.intake import LogRefusedError
 from kb.logs.pictures import reading
 from kb.logs.pictures.layout import as_log
 from kb.presentation.data import answer_data
 from kb.presentation.terminal import report_text
+from kb.records import save_case
 from tests.logs.pictures import PNG, box, fake_models
 from tests.web.logs import fields_of, page_of
 
@@ -127,6 +130,14 @@ def test_a_doubtful_number_that_decides_nothing_costs_only_itself(case, sees):
     sees(box("torch 2.1.0"), box("CANN 8.0.RC2", row=1, again="CANN 8.0.RC3"), box(ERROR, row=2))
     answer = ask(shot=PNG)
     assert (answer["verdict"], answer["environment"]) == ("match", {"torch": "2.1.0"})
+
+
+def test_a_shared_result_stays_unsure_when_its_case_is_edited(case, sees):
+    sees(box(ERROR, faint="4"))
+    shared = redacted(diagnose(Question.read("", [("shot", io.BytesIO(PNG))])))
+    case.resolution = "Restart the widget."
+    save_case(case)
+    assert resumed(shared.excerpt, snapshot_of(shared)).answer.verdict == "possible"
 
 
 def test_a_doubtful_rank_is_not_blamed(case, sees):

@@ -14,10 +14,10 @@ from kb.api import editing, openapi, shapes
 from kb.api.authentication import require
 from kb.api.base import View
 from kb.api.bodies import Body
-from kb.api.case_data import case_data
+from kb.api.case_data import case_data, case_data_with_votes
 from kb.api.filtering import FilterQuery, filters_in, fit_data
 from kb.api.paging import Page
-from kb.curation import confirmed_versions, record_feedback
+from kb.curation import record_feedback
 from kb.models import Case, Feedback
 from kb.records.fields import Versions
 
@@ -160,8 +160,7 @@ class FeedbackView(View):
 
 
 def _shown(request: Request, case: Case, status: int = 200) -> Response:
-    confirmed = [{"environment": each, "count": count} for each, count in confirmed_versions(case)]
-    data = case_data(case, request._request) | {"confirmed_on": confirmed}
+    data = case_data_with_votes(case, request._request)
     return Response(data, status, headers={"ETag": editing.entity_tag(case)})
 
 

@@ -1,5 +1,6 @@
 """The error-code dictionary."""
 
+from django.http import HttpRequest
 from django.utils.translation import gettext as _
 from drf_spectacular.utils import OpenApiExample, OpenApiParameter
 from rest_framework.exceptions import NotFound
@@ -23,7 +24,9 @@ class CodeListView(View):
     )
     def get(self, request: Request) -> Response:
         page, codes = Page(request), all_codes()
-        rows = [_record(each.code, each, request) for each in codes[page.start : page.stop]]
+        rows = [
+            _record(each.code, each, request._request) for each in codes[page.start : page.stop]
+        ]
         return page.response(len(codes), rows)
 
 
@@ -36,18 +39,22 @@ class CodeView(View):
         parameters=[OpenApiParameter("code", location="path", examples=_SPELLINGS)],
     )
     def get(self, request: Request, code: str) -> Response:
-        entry = look_up_code(code)
-        code = entry.code if entry else code.replace("\0", "")
-        cases = Case.objects.published().with_facet(CaseFacet.Name.CODE, code)[:MAX_CASES]
-        if not entry and not cases:
-            sentence = _("The code %s is not in the dictionary, and no case has it.")
-            raise NotFound(sentence % code[:60])
-        summaries = [case_summary(case, request._request) for case in cases]
-        return Response(_record(code, entry, request) | {"cases": summaries})
+        return Response(code_with_cases(code, request._request))
 
 
-def _record(code: str, entry: ErrorCode | None, request: Request) -> Data:
-    return code_data(code, request._request) | {
+def code_with_cases(code: str, request: HttpRequest | None) -> Data:
+    entry = look_up_code(code)
+    code = entry.code if entry else code.replace("\0", "")
+    cases = Case.objects.published().with_facet(CaseFacet.Name.CODE, code)[:MAX_CASES]
+    if not entry and not cases:
+        sentence = _("The code %s is not in the dictionary, and no case has it.")
+        raise NotFound(sentence % code[:60])
+    summaries = [case_summary(case, request) for case in cases]
+    return _record(code, entry, request) | {"cases": summaries}
+
+
+def _record(code: str, entry: ErrorCode | None, request: HttpRequest | None) -> Data:
+    return code_data(code, request) | {
         "family": entry.family if entry else "",
         "source": entry.source if entry else "",
         "listed": bool(entry and entry.listed),

@@ -27,7 +27,7 @@ class Glyph:
 def merged(readings: Sequence[Reading], left: float, right: float) -> list[Glyph]:
     """The model drops a character or a space far more often than it invents one."""
     first, second = (list(_glyphs(each, left, right)) for each in readings)
-    texts = ([each.text for each in glyphs] for glyphs in (first, second))
+    texts = [each.text for each in first], [each.text for each in second]
     row: list[Glyph] = []
     for kind, *ends in SequenceMatcher(None, *texts, autojunk=False).get_opcodes():
         one, other = first[ends[0] : ends[1]], second[ends[2] : ends[3]]

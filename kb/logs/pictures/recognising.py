@@ -77,7 +77,8 @@ def _decoded(data: bytes) -> Image.Image:
     opaque = Image.new("RGB", picture.size, "gray")  # light and dark letters both show on it
     opaque.paste(picture, mask=picture)
     sample = opaque.resize((32, 32), Image.Resampling.NEAREST)
-    _count, background = max(sample.getcolors(32 * 32) or [])
+    colours: Any = sample.getcolors(32 * 32)
+    _count, background = max(colours)
     return ImageOps.expand(opaque, _MARGIN, background)
 
 

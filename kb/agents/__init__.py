@@ -1,0 +1,1 @@
+"""Faultbook as tools for coding agents, over the Model Context Protocol."""
