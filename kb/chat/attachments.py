@@ -12,12 +12,12 @@ from django.utils.translation import gettext as _
 from kb.chat.calls import describe
 from kb.chat.messages import Attachment
 from kb.intake import LogTooLargeError
+from kb.intake.pictures import MAX_PICTURES
 from kb.presentation.labels import labelled
 
 logger = logging.getLogger(__name__)
 
 MAX_DOWNLOADS = 20
-MAX_PICTURES = 4  # each takes seconds to read
 
 # Given the bytes that are left, it gives the name that came with the file, if any, and the file.
 Download = Callable[[Attachment, int], tuple[str, bytes]]

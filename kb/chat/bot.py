@@ -18,7 +18,7 @@ from kb.chat.admission import Asker
 from kb.chat.attachments import Download, fetch_all
 from kb.chat.calls import describe
 from kb.chat.conversation import Conversation
-from kb.chat.lookup import look_up, refusal_reply, reply_language
+from kb.chat.lookup import Lookup, look_up, refusal_reply, reply_language
 from kb.chat.memory import Memory, Place
 from kb.chat.messages import Message
 from kb.intake import LogRefusedError
@@ -38,7 +38,7 @@ class Delivery:
     asker: Asker
     read: Callable[[], Message]
     download: Download
-    send: Callable[[str], None]
+    send: Callable[[str], str | None]  # it gives the reply's id, if it learns it
     format: str = "text"
     thread: str = ""
     is_topic: bool = False
@@ -72,10 +72,10 @@ class Responder:
         # The shared counts outlive this process, so a restart does not answer twice either.
         if not take(f"{asker.platform} {delivery.id}", 1, _REMEMBERED_SECONDS):
             with translation.override(self._language):
-                reply = (
-                    self._reply(delivery) if asker.is_allowed else asker.refusal(delivery.format)
-                )
-                delivery.send(reply)
+                if asker.is_allowed:
+                    self._reply(delivery)
+                else:
+                    delivery.send(asker.refusal(delivery.format))
 
     def _respond_to_all(self, asker: Asker) -> None:
         while delivery := self._next_of(asker):
@@ -92,16 +92,22 @@ class Responder:
             del self._waiting[asker]
             return None
 
-    def _reply(self, delivery: Delivery) -> str:
+    def _reply(self, delivery: Delivery) -> None:
         try:
-            return self._answer(delivery)
+            found, read_ids = self._answer(delivery)
         except LogRefusedError as refusal:
-            return refusal_reply(str(refusal), delivery.format)
+            delivery.send(refusal_reply(str(refusal), delivery.format))
         except Exception as error:
             logger.error("A message was not answered: %s", describe(error))
-            return _("I could not answer that. Try again, or paste the log in the portal.")
+            delivery.send(_("I could not answer that. Try again, or paste the log in the portal."))
+        else:
+            ids = read_ids | {delivery.send(found.reply) or ""}
+            self._memory.keep(
+                delivery.place, ids, found.reply, found.conversation or Conversation()
+            )
 
-    def _answer(self, delivery: Delivery) -> str:
+    def _answer(self, delivery: Delivery) -> tuple[Lookup, set[str]]:
+        """With the ids of the messages that need not be read again when someone quotes them."""
         message, place = delivery.read(), delivery.place
         conversation, quoted = self._context(message, place)
         translation.activate(reply_language(message.text, conversation) or self._language)
@@ -116,20 +122,14 @@ class Responder:
             voter=delivery.asker.voter,
             format=delivery.format,
         )
-        # A message that was not read whole is read again when someone quotes it.
-        read_ids = set() if whole.unread or fetched.lost else {delivery.id, quoted.id}
-        self._memory.keep(place, read_ids, found.reply, found.conversation or conversation)
-        return found.reply
+        return found, set() if whole.unread or fetched.lost else {delivery.id, quoted.id}
 
     def _context(self, message: Message, place: Place) -> tuple[Conversation, Message]:
         """The conversation that the message goes on from, and what it quotes that is new."""
         quoted, memory = message.quoted or Message(), self._memory
         # WeCom does not say who wrote a quote, but a reply can be told by its words or its link.
-        is_reply = quoted.is_bots_own or (
-            not quoted.id
-            and (memory.has_said(place, quoted.text) or absolute_url("/cases/") in quoted.text)
-        )
-        if is_reply:
+        has_link = not quoted.id and absolute_url("/cases/") in quoted.text
+        if quoted.is_bots_own or has_link or memory.has_said(place, quoted.text):
             return memory.find(place, reply=quoted.text), Message()
         if memory.has_read(place, quoted.id) and not message.is_empty:
             return memory.find(place, message_id=quoted.id), Message()

@@ -44,7 +44,7 @@ class Continuation:
             return self._vote(said.outcome)
         if versions:
             return list(self._rejudged())
-        if self.conversation.case:
+        if self.conversation.case and not self.conversation.has_voted:
             return self._saying(_("Once you have tried it, tell me whether that fixed it."))
         return self._saying(_("Send me a log or a few words whenever you need a case."))
 
@@ -76,6 +76,7 @@ class Continuation:
             if not (fault := storage_fault(error)):
                 raise
             return self._saying(fault.sentence)
+        self.conversation = replace(conversation, has_voted=True)
         saved = _("Your vote “%(vote)s” is saved for: %(title)s") % {
             "vote": Feedback.Outcome(outcome).label,
             "title": cases[0].text().title,
@@ -94,13 +95,16 @@ class Continuation:
             for name, version in conversation.stated.items()
         )
         opening = _("Going by %s.") % ", ".join(named)
+        cases = _cases(conversation.case)
+        if cases and not (cases[0].affects or cases[0].fixed_in):
+            opening += " " + _("This case names no versions, so the answer stands.")
         diagnosis = None if conversation.picked else conversation.diagnosis()
         if diagnosis:
             yield writer.sentence(opening)
             yield from writer.about_log(replace(diagnosis, skipped=()))
             verdict = diagnosis.answer.verdict
             self.conversation = replace(conversation, choices=writer.numbered, verdict=verdict)
-        elif cases := _cases(conversation.case):
+        elif cases:
             yield writer.sentence(opening)
             yield from self._about(cases[0])
         elif conversation.choices:

@@ -25,8 +25,10 @@ class Conversation:
     language: str = ""
     verdict: Verdict = "none"
     choices: Sequence[Sequence[str]] = ()  # the slugs behind each number
+    is_weak: bool = False  # the cases are only the nearest
     labels: Sequence[str] = ()  # of the first choices, where they answer a question
     picked: str = ""  # the slug of the case that was last asked for
+    has_voted: bool = False
     pending_outcome: str = ""  # a vote that waits for its case's number
     versions: Mapping[str, str] = field(default_factory=dict)  # the asker's, however they came
     stated: Mapping[str, str] = field(default_factory=dict)  # those that were typed
@@ -37,9 +39,13 @@ class Conversation:
     def case(self) -> str:
         """The slug of the case that “that” means, if there is just one."""
         slugs = [slug for choice in self.choices for slug in choice]
-        return self.picked or (slugs[0] if len(slugs) == 1 or self.verdict == "match" else "")
+        is_meant = self.verdict == "match" or (len(slugs) == 1 and not self.is_weak)
+        return self.picked or (slugs[0] if is_meant else "")
 
     def keeping(self, diagnosis: Diagnosis) -> "Conversation":
+        # Matched anew, a picture's doubtful digit would pass for a certain one.
+        if any(log.second_reading not in (None, log.text) for log in diagnosis.logs):
+            return self.without_log()
         safe = redacted(diagnosis)
         snapshot = json.dumps(snapshot_of(safe), ensure_ascii=False)
         if safe.excerpt is None or len(snapshot) > _MAX_SNAPSHOT:

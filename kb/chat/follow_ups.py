@@ -40,6 +40,7 @@ _OUTCOMES = {
         r"|解决(?![方办])|搞定|修好|(?:好|可以|行|成功|正常|跑通|跑起来|能跑|不报错|没问题|ok)[了啦]|管用|好使|有效|有用"
     ),
 }
+_STEP = re.compile(r"\bstep \d\b|第.步")  # of a fix, and so no case's number
 _THANKS = re.compile(
     r"\b(?:thanks?|thx|ty|cheers|ok(?:ay)?|got it|great|perfect|nice|cool|awesome|will try)\b"
     r"|谢谢|多谢|感谢|谢[了啦]|好的|收到|明白|辛苦|试试|[👍🙏]"
@@ -77,7 +78,7 @@ def read_follow_up(text: str) -> FollowUp | None:
     if len(text) > _MAX_LENGTH:
         return None
     typed = unicodedata.normalize("NFKC", text).replace("’", "'").strip()
-    rest, outcomes = typed.lower(), []
+    rest, outcomes = _STEP.sub(" ", typed.lower()), []
     for outcome, pattern in _OUTCOMES.items():
         rest, found = re.subn(pattern, " ", rest)
         outcomes += [outcome] * bool(found)

@@ -6,7 +6,6 @@ from itertools import count
 
 from kb.diagnosis import Diagnosis, Question, diagnose
 from kb.intake import LogFile
-from kb.jobs.job import Job
 from kb.logs.log_file import Kept
 from kb.matching import Answer
 
@@ -28,19 +27,25 @@ def together(earlier: Diagnosis, later: Diagnosis) -> Diagnosis | None:
         versions = {name: alone.environment.versions[name] for name in renewed}
         both = both.with_versions(both.answer.environment.overridden(versions))
     answer, new_names = both.answer, {each.name for each in new}
+    source = earlier.source
+    assert source is not None
+    if any(each.case.slug in source.ruled_out for each in answer.matches):
+        return None  # the line that spoke against it is no longer there
     if _has_failure(alone):
         if _has_failure(before) and not _is_one_failure(before, alone, answer, new_names):
             return None
     elif _SURENESS[answer.verdict] < _SURENESS[before.verdict]:
         # The excerpt says less than the whole log did.
         return replace(earlier.with_versions(answer.environment), skipped=later.skipped)
-    if earlier.source and not earlier.source.is_whole and len(before.job.workers) > 1:
-        both = replace(both, answer=_without_doubtful_blame(answer, before, new_names))
-    return both
+    if source.is_whole or len(before.job.workers) < 2 or _is_blame_sound(answer, before, alone):
+        return both
+    if _has_failure(alone):
+        return None
+    return replace(earlier.with_versions(answer.environment), skipped=later.skipped)
 
 
 def _has_failure(answer: Answer) -> bool:
-    return bool(answer.signature.cause or answer.matches)
+    return bool(answer.signature.cause or answer.matches or answer.job.culprits)
 
 
 def _is_one_failure(before: Answer, alone: Answer, both: Answer, new_names: set[str]) -> bool:
@@ -71,19 +76,17 @@ def _sure_cases(answer: Answer) -> set[int]:
     return {each.case.pk for each in answer.matches if each.confidence == "sure"}
 
 
-def _without_doubtful_blame(answer: Answer, before: Answer, new_names: set[str]) -> Answer:
+def _is_blame_sound(both: Answer, before: Answer, alone: Answer) -> bool:
     """A few of a job's lines would blame whichever rank they happen to show."""
-    if answer.job.culprits and all(
-        each.reason == "own_error" and any(line.file in new_names for line in each.evidence)
-        for each in answer.job.culprits
-    ):
-        return answer
-    cause = answer.signature.cause
-    if cause and cause.file in new_names:
-        job, rank = Job(answer.job.outcome), None
-    else:
-        job, rank = before.job, before.signature.first_rank
-    return replace(answer, job=job, signature=replace(answer.signature, first_rank=rank))
+
+    def blamed(answer: Answer) -> set[int | None]:
+        return {each.worker.rank for each in answer.job.culprits}
+
+    # The earlier logs may have blamed a rank only because its own log was missing.
+    is_own_fault = all(each.reason in ("own_error", "killed") for each in both.job.culprits)
+    if is_own_fault and blamed(both) and blamed(both) == blamed(alone):
+        return True
+    return blamed(both) == blamed(before) and blamed(alone) <= blamed(before)
 
 
 def _kept_logs(earlier: Diagnosis) -> Iterator[LogFile]:
@@ -96,7 +99,7 @@ def _kept_logs(earlier: Diagnosis) -> Iterator[LogFile]:
         else:
             length = earlier.source.lengths.get(name, numbers[-1])
             positions = [number - 1 for number in numbers]
-            yield LogFile(text, name, Kept(numbers, positions, length, is_partial=True))
+            yield LogFile(text, name, Kept(numbers, positions, length))
 
 
 def _named_apart(logs: list[LogFile], taken: set[str]) -> Iterator[LogFile]:

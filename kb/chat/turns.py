@@ -136,11 +136,13 @@ class Turn:
             with_stated(fresh, diagnosis.answer.environment.versions),
             verdict=self.verdict,
             choices=writer.numbered,
+            is_weak=diagnosis.is_weak,
             labels=labels,
         )
 
     def _about_log(self, diagnosis: Diagnosis, caption: Conversation) -> Iterator[Part]:
         earlier, own = self._conversation, diagnosis.answer
+        has_picture = any(log.second_reading is not None for log in diagnosis.logs)
         if kept := earlier.diagnosis():
             joined = together(kept, diagnosis)
             inherited = earlier.stated if joined else {}
@@ -157,6 +159,9 @@ class Turn:
             diagnosis = diagnosis.with_versions(diagnosis.answer.environment.overridden(stated))
         yield from self._writer.about_log(diagnosis)
         self.verdict = diagnosis.answer.verdict
+        if has_picture:
+            note = _("Read from a picture. If a word is wrong, send the lines as text.")
+            yield self._writer.note(note, Rank.CAUSE)
         if joined:
             note = _(
                 "Read together with the earlier log. For another job, first say “new question”."

@@ -10,10 +10,13 @@ TYPED = [
         "2|2.|#2|２|②|no. 2|the second one|number 2 please|2nd|第二个|选2|第2个|二|是第二条",
     ),
     (FollowUp(1), "1|the first one|第一个|看一下第一个"),
-    (FIXED, "that fixed it|That worked, thanks!|it works now|solved|Thanks, that did the trick 👍"),
     (
         FIXED,
-        "解决了|好了，谢谢|搞定|问题已解决|可以了|跑通了 多谢大佬|按这个方法解决了|不报错了|OK了",
+        "that fixed it|That worked, thanks!|it works now|step 2 fixed it|solved|Thanks, that did the trick 👍",
+    ),
+    (
+        FIXED,
+        "解决了|好了，谢谢|搞定|第二步解决了|问题已解决|可以了|跑通了 多谢大佬|按这个方法解决了|不报错了|OK了",
     ),
     (
         NOT_FIXED,

@@ -2,6 +2,7 @@
 
 import threading
 import time
+from dataclasses import replace
 from uuid import uuid4
 
 import pytest
@@ -36,9 +37,13 @@ def say(case):
     def say(person, text, files=(), *, quoted=None, chat="group", id="", **thread):
         replies, message = [], Message(text, attached(*files), quoted=quoted)
         asker = Asker("feishu", person, chat)
-        responder.respond(
-            Delivery(id or uuid4().hex, asker, lambda: message, download, replies.append, **thread)
-        )
+        id = id or uuid4().hex
+
+        def send(reply):
+            replies.append(reply)
+            return f"reply to {id}"
+
+        responder.respond(Delivery(id, asker, lambda: message, download, send, **thread))
         return replies[0]
 
     return say
@@ -82,6 +87,15 @@ def test_a_quoted_question_is_not_read_twice_and_a_colleagues_advice_gets_no_vot
 
     assert SAVED not in say("lin", "that fixed it", quoted=Message("reboot it", id="advice"))
     assert SAVED in say("lin", "that fixed it", quoted=Message(LOG, id=id))
+
+
+def test_a_reply_to_the_bot_goes_on_though_the_platform_withholds_the_quote(say):
+    id = uuid4().hex
+    say("lin", LOG, id=id)
+
+    withheld = replace(unreadable("quote"), id=f"reply to {id}")
+
+    assert SAVED in say("lin", "that fixed it", quoted=withheld)
 
 
 def test_a_version_beside_a_file_or_a_quote_overrides_the_logs(say):

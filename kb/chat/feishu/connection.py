@@ -117,11 +117,12 @@ class _Bot:
         token = TokenManager.get_self_tenant_token(config)
         return download(url, room, {"Authorization": f"Bearer {token}"})[1]
 
-    def _send(self, message_id: str, reply: str) -> None:
+    def _send(self, message_id: str, reply: str) -> str:
         content = json.dumps({"text": reply}, ensure_ascii=False)
         body = im.ReplyMessageRequestBody.builder().msg_type("text").content(content).build()
         request = im.ReplyMessageRequest.builder().message_id(message_id).request_body(body)
-        _checked(self._api.message.reply(request.build()), "the reply")
+        sent = _checked(self._api.message.reply(request.build()), "the reply").data
+        return str((sent and sent.message_id) or "")
 
 
 def _checked(response: Any, subject: str) -> Any:

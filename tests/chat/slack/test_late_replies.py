@@ -54,6 +54,17 @@ def test_a_slow_answer_is_acknowledged_and_follows(api, db, hooks, answer_when_s
     assert (posted["response_type"], posted["text"][: len(late)]) == ("ephemeral", late)
 
 
+def test_a_real_answer_follows_in_the_askers_language(
+    api, transactional_db, case, hooks, monkeypatch
+):
+    monkeypatch.setattr(late_replies, "SLACKS_ADDRESSES", (hooks.url,))
+
+    with late_replies._waiting_turn:  # as when another command is being waited for
+        slack(api, f"求助\n{LOG}", response_url=hooks.url)
+
+    assert "找不到 libexample.so" in hooks.posted.get(timeout=PATIENCE)["text"]
+
+
 def test_a_quick_answer_comes_in_the_response(api, db, hooks, answer_when_set, monkeypatch):
     monkeypatch.setattr(late_replies, "PATIENCE_SECONDS", PATIENCE)
     answer_when_set.set()
