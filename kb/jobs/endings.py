@@ -112,9 +112,10 @@ def _above_verdict(course: Course, errors: Sequence[Message]) -> Message | None:
         end = next(each for each in verdicts if each > first.index)
         above = [each for each in errors if each.index < end]
         fault = _first_marked(course, above, Means.FAULT)
-        cause = _first_telling(course, above)
-        is_earlier = cause and fault and cause.index < fault.index
-        return cause if is_earlier and cause and cause.is_exception else fault or cause
+        if fault:
+            grave = [each for each in above if each.severity is Severity.RAISED]
+            above = [each for each in grave if each.index >= fault.index or each.is_exception]
+        return _first_telling(course, above) or fault
     if any(each.severity is Severity.RAISED and each.specificity for each in errors):
         return None
     # Mere words of failure are common, so only the last complaint before the verdict counts.

@@ -14,6 +14,7 @@ from kb.matching.rivalry import losers
 from kb.matching.ruling import Entry, Ruling, is_same
 from kb.models import Case
 from kb.models.fetching import cases_by_id
+from kb.signatures.formats import rank_in
 from kb.signatures.messages import Message
 from kb.versions import Environment
 from kb.versions.applicability import judge
@@ -88,9 +89,11 @@ def rule_alone(file: FileClaims, ruled_out: Collection[int] = ()) -> list[Ruling
 
 def in_job(entries: Sequence[Entry], analysis: Analysis) -> list[Entry]:
     """A symptom is the answer only while nothing shows what lies behind it."""
-    has_cause = any(
-        each.is_sure and not (each.is_harmless or each.case.symptom_only) for each in entries
-    )
+    causes = [
+        each.claim
+        for each in entries
+        if each.is_sure and not (each.is_harmless or each.case.symptom_only)
+    ]
 
     def doubts(entry: Entry) -> Iterator[Reason]:
         claim = entry.claim
@@ -99,7 +102,8 @@ def in_job(entries: Sequence[Entry], analysis: Analysis) -> list[Entry]:
         if claim.is_survived and Reason.SURVIVED not in entry.reasons:
             yield Reason.SURVIVED
         elif entry.case.symptom_only and (
-            has_cause or analysis.shows_more_than(claim.log, claim.message)
+            any(not _passes_on(each, claim) for each in causes)
+            or analysis.shows_more_than(claim.log, claim.message)
         ):
             yield Reason.SYMPTOM
 
@@ -108,6 +112,16 @@ def in_job(entries: Sequence[Entry], analysis: Analysis) -> list[Entry]:
     if not analysis.has_failed or any(may_lead):
         return entries
     return [each.because(Reason.NOT_THE_CAUSE) if each.is_aside else each for each in entries]
+
+
+def _passes_on(claim: Claim, symptom: Claim) -> bool:
+    """Its line is further down the symptom's own error stack."""
+    lines = (symptom.message.index, claim.message.index)
+    return (
+        claim.log is symptom.log
+        and 0 < lines[1] - lines[0] <= thresholds.SAME_FAILURE_LINES
+        and len({rank_in(claim.log.line(each)) for each in lines} - {None}) < 2
+    )
 
 
 def beside_sure(ruling: _AnyRuling) -> _AnyRuling:
