@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from propcache import cached_property
 
-from kb.jobs.ending_thresholds import FAILURE_SPAN
+from kb.jobs.ending_thresholds import FAILURE_SPAN, FOR_HANDLING
 from kb.jobs.endings import Ending, Ground, ending_of
 from kb.jobs.job import Job, Outcome
 from kb.jobs.ranks import find_culprits
@@ -99,27 +99,33 @@ class Analysis:
     def _best(self, endings: Sequence[Ending]) -> Ending | None:
         if len(endings) < 2:
             return endings[0] if endings else None
-        own = [each for each in endings if not self._is_victims(each.course.log, each.message)]
-        firm = [each for each in own if each.message.severity >= Severity.LOGGED]
-        endings = firm or endings
-        raised = any(each.ground is Ground.ERROR and each.message.is_exception for each in firm)
-        grounds = {each.ground for each in endings} - ({Ground.STOPPED} if raised else set())
-        if (
-            max(grounds) is Ground.ERROR
-            and Ground.KILLED in grounds
-            and not any(
-                each.ground is Ground.ERROR and each.message.severity is Severity.RAISED
-                for each in firm
-            )
-        ):
-            grounds.remove(Ground.ERROR)
+        weights = [self._weight(each) for each in endings]
+        best = min(weights)
         rivals = {
             Finding(each.course.log, each.message): each
-            for each in endings
-            if each.ground is max(grounds)
+            for each, weight in zip(endings, weights, strict=True)
+            if weight == best
         }
         ordered = in_order_of_time(rivals)
         return rivals[choose_cause(ordered) or ordered[0]]
+
+    def _weight(self, ending: Ending) -> int:
+        """Of one log's ending against another's: the place of the first that holds of it."""
+        ground, message = ending.ground, ending.message
+        is_error = ground is Ground.ERROR
+        is_own = is_error and not self._is_victims(ending.course.log, message)
+        is_handled = is_own and ending.course.survival.handling(message) == FOR_HANDLING
+        return [
+            ground is Ground.TEST,
+            is_own and message.severity is Severity.RAISED and not is_handled,
+            ground is Ground.STOPPED,
+            ground is Ground.KILLED,
+            is_own and message.severity >= Severity.LOGGED and not is_handled,
+            is_error and message.severity is Severity.RAISED and not is_handled,
+            ground is Ground.CANCELLED,
+            is_error,
+            True,
+        ].index(True)
 
     def _is_victims(self, log: Log, message: Message) -> bool:
         return is_symptom(message) or self._blamed.is_victim(log, message.index)
@@ -140,6 +146,7 @@ class Analysis:
                 if not (is_another or message.index < symptom.index - FAILURE_SPAN):
                     continue
             is_specific = message.is_exception and message.specificity is Specificity.SPECIFIC
+            is_specific = is_specific and course.survival.handling(message) < FOR_HANDLING
             if is_specific or message.is_crash or ending.ground in (Ground.KILLED, Ground.STOPPED):
                 others.append(ending)
         return self._best(others)

@@ -7,7 +7,7 @@ from itertools import groupby
 from propcache import cached_property
 
 from kb.jobs import ending_thresholds as limits
-from kb.jobs.marks import Marks, Means
+from kb.jobs.marks import FROM_OUTSIDE, Marks, Means
 from kb.jobs.steps import failed_step
 from kb.jobs.survival import Survival
 from kb.signatures import formats
@@ -59,7 +59,7 @@ class Course:
         self.survival = Survival(log, marks, self.end)
         self._items = set(marks.lines(Means.ITEM, Means.PASSED, Means.SUCCEEDED))
         self._faults = set(marks.lines(Means.FAULT, Means.TEST_FAILED, Means.REPORT))
-        self._kills = set(marks.lines(Means.KILLED, Means.STOPPED))
+        self._kills = set(marks.lines(*FROM_OUTSIDE))
         self._verdict_lines = set(marks.lines(Means.FAILED)) - self._kills
         self.verdicts = [each for each in sorted(self._verdict_lines) if self._stands(each)]
         self.is_declared_failed = bool(has_failed or self.step or self.verdicts)
@@ -132,6 +132,8 @@ class Course:
             return not self.survival.outlives_verdict(index)
         if self.step and message.severity in _NEEDED and self._to_end(index) > limits.FAR:
             return False
+        if not needed and self._is_stray(message):
+            return False
         needed = needed or _NEEDED.get(message.severity, limits.TO_SURVIVE_RAISED)
         return not self.survival.outlives(message, needed)
 
@@ -145,6 +147,23 @@ class Course:
             later = {each.identity for each in self.errors if each.index > new[-1].index}
             self._habits = habits - later
             self.errors = [each for each in self.errors if each.identity not in self._habits]
+
+    def _is_stray(self, message: Message) -> bool:
+        """Long logs are full of words of failure. With no verdict, only the last ones count."""
+        return (
+            message.severity is Severity.WORDED
+            and not (self.is_declared_failed or self._has_grave_error)
+            and len(self.log) > limits.SHORT_LOG
+            and self._to_end(message.index) > limits.LAST_LINES
+            and not self.survival.is_post
+        )
+
+    @cached_property
+    def _has_grave_error(self) -> bool:
+        since = max(self.start, self.survival.last_stretch)
+        return any(
+            each.severity >= Severity.LOGGED and each.index >= since for each in self.log.complaints
+        )
 
     def _to_end(self, index: int) -> int:
         last = next((each for each in self.verdicts if each >= index), self.end - 1)

@@ -4,7 +4,7 @@
 TO_SURVIVE_RAISED = 3  # other ranks get a step or two further than one that has died
 TO_SURVIVE_LOGGED = 2
 TO_SURVIVE_WORDED = 1
-FOR_FINISHING = 2  # too few for an exception: a batch script says "done" after a crash too
+FOR_FINISHING = 2  # too few for an exception, which may have ended only a part of the job
 FOR_HANDLING = 2  # too few for an exception: the retry may have been the last
 RECORDS_PER_POINT = 15  # unlike each other, as a heartbeat's are not
 
@@ -18,6 +18,8 @@ REPORT_REACH = 400  # from the heading of a test report to its first error
 FAILURE_SPAN = 40  # over which the account of one failure runs
 BURST_GAP = 3  # between lines of one complaint
 FAR = 200  # after which a failed step is not blamed on a mere complaint
+SHORT_LOG = 80  # up to which a text may be just an error and its account
+LAST_LINES = 10  # of a longer one, in which mere words of failure are its ending
 MAX_POST = 1500  # a longer text is a log, and nobody's account of one
 REREAD = 2000  # at each end of the last stretch, which are screened again
 MAX_REREAD = 150  # at each end of it, which are read closely

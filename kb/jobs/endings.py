@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from kb.jobs import ending_thresholds as limits
 from kb.jobs.course import Course, is_strong
-from kb.jobs.marks import Means
+from kb.jobs.marks import FROM_OUTSIDE, Means
 from kb.jobs.survival import is_symptom
 from kb.signatures import formats
 from kb.signatures.clauses import Specificity
@@ -21,10 +21,11 @@ class Ground(IntEnum):
     """Why a line is taken for the cause; the better ground is the greater."""
 
     LAST_WORDS = 0
-    KILLED = 1
-    ERROR = 2
-    STOPPED = 3
-    TEST = 4
+    CANCELLED = 1
+    KILLED = 2
+    ERROR = 3
+    STOPPED = 4
+    TEST = 5
 
 
 class Ending(NamedTuple):
@@ -35,19 +36,19 @@ class Ending(NamedTuple):
 
 def ending_of(course: Course, errors: Sequence[Message]) -> Ending | None:
     """`errors` are those at the log's end that no harmless case explains."""
-    own = [each for each in errors if not course.is_verdict(each)]
-    stop = _first_marked(course, own, Means.STOPPED)
-    kill = _first_marked(course, own, Means.KILLED)
-    outside = set(course.marks.lines(Means.STOPPED, Means.KILLED))
-    own = [each for each in own if each.index not in outside]
+    outside = set(course.marks.lines(*FROM_OUTSIDE))
+    own = [each for each in errors if not (course.is_verdict(each) or each.index in outside)]
     if test := _failed_test(course, own):
         return Ending(course, test, Ground.TEST)
-    for end, ground in ((stop, Ground.STOPPED), (kill, Ground.KILLED)):
-        if end:
-            earlier = [each for each in own if _may_lead_to(each, end)]
+    for means in FROM_OUTSIDE if outside else ():
+        if end := _first_marked(course, errors, means):
+            earlier = [each for each in own if _may_lead_to(course, each, end)]
+            # A kill makes the other ranks time out, and a timeout gets a job cancelled.
+            if means is not Means.CANCELLED:
+                earlier = [each for each in earlier if not is_symptom(each)]
             if cause := _first_telling(course, earlier):
                 return Ending(course, cause, Ground.ERROR)
-            return Ending(course, end, ground)
+            return Ending(course, end, Ground[means.name])
     if cause := _above_verdict(course, own) or _first_telling(course, own):
         return Ending(course, cause, Ground.ERROR)
     if course.step:
@@ -66,11 +67,15 @@ def _first_marked(course: Course, errors: Sequence[Message], *meanings: Means) -
     return next((each for each in errors if each.index in lines), None) if lines else None
 
 
-def _may_lead_to(error: Message, kill: Message) -> bool:
+def _may_lead_to(course: Course, error: Message, kill: Message) -> bool:
     """A launcher ends the other ranks when one fails, and a scheduler a job that then hangs."""
-    is_grave = error.severity is Severity.RAISED or kill.index - error.index <= limits.BURST_GAP
-    is_telling = is_strong(error) or error.is_crash or (error.is_exception and error.specificity)
-    return error.index < kill.index and bool(is_telling) and is_grave and not is_symptom(error)
+    distance = course.log.position(kill.index) - course.log.position(error.index)
+    if distance <= 0 or (course.step and distance > limits.FAR):
+        return False
+    is_grave = error.severity is Severity.RAISED or distance <= limits.BURST_GAP
+    is_own = error.is_crash or (error.is_exception and error.specificity > Specificity.WRAPPER)
+    is_handled = course.survival.handling(error) == limits.FOR_HANDLING
+    return is_grave and (is_own or is_strong(error)) and not is_handled
 
 
 def _failed_test(course: Course, errors: Sequence[Message]) -> Message | None:

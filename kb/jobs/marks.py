@@ -14,6 +14,7 @@ from kb.signatures import formats
 from kb.signatures.folding import fold
 from kb.signatures.log import Log
 from kb.signatures.rules import Rule, rules
+from kb.signatures.screening import telling_of_failure
 
 
 class Means(StrEnum):
@@ -31,6 +32,7 @@ class Means(StrEnum):
     FAULT = "fault"
     TEST_FAILED = "test_failed"
     REPORT = "report"
+    CANCELLED = "cancelled"
     KILLED = "killed"
     STOPPED = "stopped"
     SYMPTOM = "symptom"
@@ -38,6 +40,7 @@ class Means(StrEnum):
 
 # These are only asked of given lines, so their rules need no cues.
 ASKED_FOR = frozenset({Means.HANDLED, Means.ECHO, Means.STEP, Means.SYMPTOM})
+FROM_OUTSIDE = (Means.STOPPED, Means.KILLED, Means.CANCELLED)
 _ROUTINE = (Means.PROGRESS, Means.ITEM)
 
 
@@ -75,10 +78,11 @@ def folded_cue(cue: str) -> bytes:
     return fold(cue).lstrip() if cue.startswith("*") else fold(cue)
 
 
-def cue_words() -> set[str]:
-    """Of the marks that a reduced log must keep. It keeps the last progress by itself."""
+def folded_cues() -> set[bytes]:
+    """Of the marks that a reduced log must keep. It keeps errors and the last progress anyway."""
     rare = (rule for rule in rules("milestones") if rule["means"] not in _ROUTINE)
-    return {cue.lstrip("*") for rule in rare for cue in rule.get("cues", ())}
+    cues = {folded_cue(cue) for rule in rare for cue in rule.get("cues", ())}
+    return cues - set(telling_of_failure(cues))
 
 
 def says(means: Means, line: str) -> bool:
@@ -108,6 +112,7 @@ class Marks:
         self._log = log
         self._found: dict[str, list[Mark]] = defaultdict(list)
         self._echoed: set[int] = set()
+        self._asked: dict[int, bool] = {}
         tables = _tables()
         cued: dict[int, set[int]] = defaultdict(set)
         for cue, start, _ in tables.cues.find_matches_as_indexes(log.folded, overlapping=True):
@@ -126,7 +131,9 @@ class Marks:
         return sorted({mark.at for means in meanings for mark in self._found[means]})
 
     def is_echo(self, index: int) -> bool:
-        return index in self._echoed or says(Means.ECHO, self._log.line(index))
+        if index not in self._asked:
+            self._asked[index] = says(Means.ECHO, self._log.line(index))
+        return index in self._echoed or self._asked[index]
 
     def _is_own(self, index: int, rule: Rule, body: str) -> bool:
         log = self._log

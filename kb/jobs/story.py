@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 
 from kb.jobs.course import Course, Usual
-from kb.jobs.marks import Means
+from kb.jobs.marks import FROM_OUTSIDE, Means
 from kb.signatures.log import Log
 from kb.signatures.messages import Message, Severity
 
@@ -20,8 +20,7 @@ class Story:
     ) -> None:
         self.logs, self.exit_status = logs, exit_status
         usual = Usual(baseline)
-        has_failed = bool(exit_status) and len(logs) == 1
-        self._courses = {log: Course(log, usual, has_failed=has_failed) for log in logs}
+        self._courses = {log: Course(log, usual, has_failed=bool(exit_status)) for log in logs}
         everything = list(self._courses.values())
         self.has_completed = exit_status == 0 or (
             not exit_status and any(each.has_completed for each in everything)
@@ -85,7 +84,7 @@ def _is_outlived_by_twin(course: Course, finished: set[str]) -> bool:
     """Standard error shows no progress, even where standard output goes on to the end."""
     if _STREAM.sub("", course.log.name) not in finished:
         return False
-    if course.marks.lines(Means.KILLED, Means.STOPPED):
+    if course.marks.lines(*FROM_OUTSIDE):
         return False
     raised = [each for each in course.errors if each.is_exception or each.is_crash]
     return not raised or course.survival.was_caught(raised[-1])

@@ -20,6 +20,7 @@ _RECORD = re.compile(r"\b(?:INFO|DEBUG)\b|\bI\d{4} \d")
 _SEAM = re.compile(r"```|(?:\(\S{1,40}\) )?\[?[\w.-]{1,40}@[^#$]{1,120}[#$] |Package {2,80}Version")
 # Nothing stands above these frames to catch an exception.
 _OUTERMOST = re.compile(r", in (?:<module>|_run_module_as_main|_bootstrap(?:_inner)?)\s*$")
+_WELL = re.compile(r"(?i)succe|成功|(?:code|status)\D{1,12}0\b")
 _TRACEBACK = "Traceback (most recent call last)"
 
 
@@ -37,6 +38,7 @@ class Survival:
         self._progress = [each for each in marks[Means.PROGRESS] if each.at not in grave]
         self._work = sorted([*self._progress, *marks[Means.ITEM]], key=_place)
         self._finishes = [each for each in marks.lines(Means.FINISHED) if each not in grave]
+        self._good_finishes = [each for each in self._finishes if _WELL.search(log.line(each))]
         self._passes = marks.lines(Means.PASSED)
 
     @cached_property
@@ -54,6 +56,10 @@ class Survival:
     def ends_in_order(self) -> bool:
         last = max(self._finishes[-1:] + self._passes[-1:], default=None)
         return last is not None and _steps(self._work, last, self._end) < _ENOUGH
+
+    @property
+    def is_post(self) -> bool:
+        return bool(self._seams)
 
     def work_between(self, start: int, end: int) -> int:
         work = self._work
@@ -80,21 +86,21 @@ class Survival:
         return has_ended or self.outlives_verdict(index)
 
     def outlives(self, message: Message, needed: int) -> bool:
-        index, points = message.index, 0
-        has_finished = False
-        if self._work or self._passes or self._finishes:
-            end = self._reach(index)
-            if _any_between(self._passes, index, end):
-                return True
-            has_finished = _any_between(self._finishes, index, end)
-            points = _steps(self._work, index, end) + limits.FOR_FINISHING * has_finished
-        if points >= needed:
+        index = message.index
+        end = self._reach(index) if self._work or self._passes or self._finishes else index
+        points = _steps(self._work, index, end)
+        if points >= needed or _any_between(self._passes, index, end):
             return True
         is_followed = self._has_later_exception(message)
         has_worked = points > 0 and needed < _ENOUGH
+        has_finished = _any_between(self._finishes, index, end)
         records = sum(index < each for each in self._record_marks)
         # A process that is going down logs its shutdown too, so records alone prove little.
         points += records if is_followed or has_finished else min(records, 1)
+        if has_finished:
+            # A batch script says "done" after a failure too.
+            is_earned = points or _any_between(self._good_finishes, index, end)
+            points += limits.FOR_FINISHING if is_earned else 1
         if points >= needed:
             return True
         goes_on = points or is_followed or self._runs_more(index)
@@ -192,7 +198,7 @@ class Survival:
     @cached_property
     def _seams(self) -> list[int]:
         log = self._log
-        if len(log) > limits.MAX_POST:
+        if not log or log.position(len(log) - 1) >= limits.MAX_POST:
             return []
         return [index for index in range(len(log)) if _is_seam(log.line(index))]
 

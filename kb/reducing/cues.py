@@ -13,7 +13,8 @@ from kb.signatures.rules import rules
 @per_packs
 def job_cues() -> BytesAhoCorasick:
     """For folded text."""
-    return BytesAhoCorasick(sorted({fold(cue).strip() for cue in cues.cue_words()} - {b""}))
+    parts_of_words = {fold(cue).strip() for cue in cues.cue_words()} - {b""}
+    return BytesAhoCorasick(sorted(parts_of_words | cues.folded_cues()))
 
 
 @per_packs

@@ -107,7 +107,7 @@ _LINE_KINDS: list[tuple[str, bool, dict[str, Shape], dict[str, Shape]]] = [
         },
     ),
     ("code_numbers", True, _PATTERN, {}),
-    ("umbrella_codes", True, _PATTERN, {}),
+    ("umbrella_codes", True, _PATTERN, {"blank": FLAG}),
 ]
 LOG_KINDS = {
     name: _of_lines(name, is_anchored, required, optional)

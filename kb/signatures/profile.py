@@ -3,6 +3,7 @@
 import json
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
+from functools import lru_cache
 
 from kb.signatures.clauses import split_clauses, unwrapped
 from kb.signatures.codes import find_codes, is_umbrella
@@ -63,15 +64,16 @@ class Profile:
     def to_json(self) -> str:
         return json.dumps(self, default=vars, ensure_ascii=False, separators=(",", ":"))
 
-    @classmethod
-    def from_json(cls, text: str) -> "Profile":
+    @staticmethod
+    @lru_cache(maxsize=1024)  # by the stored text, so it is never out of date
+    def from_json(text: str) -> "Profile":
         data = json.loads(text)
         data["expected"] = [Expected(**each) for each in data["expected"]]
         parts = {
             part: [Phrase(**each | {"pieces": tuple(each["pieces"])}) for each in phrases]
             for part, phrases in data["criteria"].items()
         }
-        return cls(**data | {"criteria": Criteria(**parts)})
+        return Profile(**data | {"criteria": Criteria(**parts)})
 
 
 def build_profile(

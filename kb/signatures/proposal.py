@@ -10,6 +10,7 @@ from kb.signatures.findings import choose_cause, gather_findings
 from kb.signatures.log import Log
 from kb.signatures.messages import Message, Severity
 from kb.signatures.phrases import find_phrase
+from kb.signatures.rules import one_of, patterns_of
 
 _MAX_PHRASE_WORDS = 20
 _MAX_TITLE = 140
@@ -26,7 +27,9 @@ _GAPS = re.compile(r"\*[\W_]*\*")  # "*, *" says no more than "*"
 _leading_code = per_packs(
     lambda: re.compile(rf"^{formats.heading_code()}\W*\*(?:\W*{formats.heading_code()}\): )?")
 )
-_INNER_CODE = re.compile(r"^(?:\W*E\w9999\W*)+")  # it only says that there is no code
+_blank_codes = per_packs(
+    lambda: re.compile(rf"^(?:\W*{one_of(patterns_of('umbrella_codes', blank='true'))}\W*)+")
+)
 
 
 def propose_phrase(line: str) -> str:
@@ -50,7 +53,7 @@ def propose_title(text: str) -> str:
     if message is None:
         return ""
     said = ". ".join(clause.text for clause in _telling(message, _TITLE_SUBSTANCE))
-    title = " ".join(_DEBRIS.sub(" ", _INNER_CODE.sub("", redact(said))).split()).strip(" .,:")
+    title = " ".join(_DEBRIS.sub(" ", _blank_codes().sub("", redact(said))).split()).strip(" .,:")
     return title if len(title) <= _MAX_TITLE else title[: _MAX_TITLE - 1].rsplit(" ", 1)[0] + "…"
 
 

@@ -422,3 +422,24 @@
       File "a.py", line 4, in <module>
         stop()
     tiles.control.Halt: the loss has diverged
+- name: stray-words-in-a-long-log
+  outcome: unknown
+  log: |
+    x70 copying part{n}
+    installing 'config/missing'
+    x20 writing part{n}
+- name: done-after-a-logged-error
+  cause: manifest
+  log: |
+    ERROR the checksum of shard 3 differs from the manifest
+    Job finished at Mon Mar  2 10:00:09
+- name: advice-in-steps
+  cause: bad tile
+  log: |
+    ValueError: bad tile size
+    x3 Step {n}: check the tiles
+- name: time-limit-after-a-hang
+  cause: Timed out waiting
+  log: |
+    RuntimeError: Timed out waiting 30000ms for recv operation to complete
+    slurmstepd: error: *** JOB 81 ON node7 CANCELLED AT 2026-03-02T10:11:12 DUE TO TIME LIMIT ***

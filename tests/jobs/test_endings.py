@@ -6,8 +6,9 @@ import pytest
 import yaml
 
 from kb.intake import LogFile
-from kb.jobs.cues import cue_words
 from kb.matching import Reason, match_log
+from kb.matching.watching import watch_list
+from kb.reducing import Brief, reduced
 
 pytestmark = pytest.mark.django_db
 
@@ -71,9 +72,16 @@ def test_the_ending_is_found_after_thousands_of_survived_errors():
     assert (answer.signature.cause.text, answer.signature.cause.line) == (TILE.strip(), 6006)
 
 
-def test_a_reduced_log_keeps_verdicts_and_not_routine_lines():
-    assert {"orphan processes", "OOMKilled"} <= cue_words()
-    assert "step" not in cue_words()
+@pytest.mark.parametrize("row", LOGS[::3], ids=lambda row: row["name"])
+def test_a_reduced_log_ends_as_the_whole_does(row):
+    steps = "".join(f"warm-up batch {n} loss 0.5\n" for n in range(3000))
+    whole = [LogFile(steps + GEAR + steps + spelled_out(row["log"]))]
+    cut = reduced(whole, Brief(watch_list(None)))
+
+    one, other = match_log(whole), match_log(cut)
+
+    assert len(cut[0].text) < len(whole[0].text) / 4
+    assert (other.job.outcome, other.signature.cause) == (one.job.outcome, one.signature.cause)
 
 
 def test_a_case_for_a_survived_error_is_only_possible(cases):
@@ -175,3 +183,11 @@ def test_an_error_that_the_good_run_survived_may_still_end_this_one(cases):
     answer = match_log(STEPS + GEAR, baseline=files(good=GEAR + STEPS + "Training finished"))
 
     assert (answer.job.outcome, shown(answer)) == ("failed", [("gear", "sure")])
+
+
+def test_a_caught_error_at_the_end_of_standard_error_yields_to_a_kill():
+    caught = "WARNING the gears are stuck, falling back to belts\n" + CAUGHT
+    limit = "slurmstepd: error: *** JOB 81 ON n7 CANCELLED AT 2026-03-02 DUE TO TIME LIMIT ***"
+
+    for logs in (files(a=caught, b=STEPS + limit), files(err=caught + limit, out=STEPS)):
+        assert match_log(logs).signature.cause.text == limit
