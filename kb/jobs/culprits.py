@@ -1,15 +1,16 @@
 """Decides who is to blame. Each kind of proof is tried in turn, the firmest first."""
 
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
 from kb.jobs import differences
-from kb.jobs.clocks import moment_in, on_one_scale
+from kb.jobs.clocks import on_one_scale
 from kb.jobs.fates import FAULTY, VICTIMS, ended_at
 from kb.jobs.identity import Process, Roster
 from kb.jobs.job import Blame
-from kb.jobs.rank_thresholds import LIKE_TERMS, MIN_MAJORITY, MIN_WITNESSES
+from kb.jobs.own_failures import leading_failures
+from kb.jobs.rank_thresholds import MIN_WITNESSES
 from kb.jobs.remarks import REPORTS, SUFFERING, Line, Remark
 from kb.jobs.waits import Directory, Graph, graph_of, last_in_line
 
@@ -79,44 +80,10 @@ class Inquiry:
         return [self._directory.with_rank(rank) for rank in range(size) if rank not in ranks]
 
     def _own_failures(self) -> Ruling:
-        failed = [each for each in self._workers if each.state in FAULTY]
-        failed = self._before_the_timeouts(failed)
-        if not failed:
+        failed = leading_failures(self._roster, self._victims, self._witness)
+        if failed is None:
             return None
-        alike = Counter(_manner(each) for each in failed)
-        certain = {_manner(each) for each in failed if each.is_certain}
-        failed = [each for each in failed if _manner(each) in certain] or failed
-        failed = [each for each in failed if each in self._witness and not certain] or failed
-        usual, count = max(((_manner(p), alike[_manner(p)]) for p in failed), key=lambda e: e[1])
-        if count >= MIN_MAJORITY:
-            odd = [each for each in failed if _manner(each) != usual]
-            is_minority = bool(self._victims) and 2 * len(failed) <= len(self._workers)
-            if odd and count > len(odd):
-                failed = odd
-            elif not is_minority and len(self._victims) < len(failed):
-                return []
-        is_everyone = len(failed) == len(self._workers) > MIN_MAJORITY
-        if is_everyone or self._others_failed_alike(failed):
-            return []
-        return [
-            Verdict(each, "killed" if each.state == "killed" else "own_error", _last_word(each))
-            for each in failed
-        ]
-
-    def _before_the_timeouts(self, failed: list[Process]) -> list[Process]:
-        """Errors that a library logs while the job is taken down are consequences."""
-        doubtful = [each for each in failed if not each.is_certain and each not in self._witness]
-        if not doubtful or not self._victims:
-            return failed
-        words = {each: each.last_word for each in (*doubtful, *self._victims) if each.last_word}
-        times = on_one_scale({p: m for p, line in words.items() if (m := moment_in(line.text))})
-        first = min((times[each] for each in self._victims if each in times), default=None)
-        late = {each for each in doubtful if first is not None and times.get(each, first) > first}
-        return [each for each in failed if each not in late]
-
-    def _others_failed_alike(self, failed: Sequence[Process]) -> bool:
-        errors = {_manner(each) for each in self._roster.strangers if each.state == "failed"}
-        return not self._victims and any(_manner(p) in errors or p.saying("echoed") for p in failed)
+        return [Verdict(each, _kind_of_failure(each), _last_word(each)) for each in failed]
 
     def _accusations(self) -> Ruling:
         accused = {p: None for named in self._accused.values() for p in named}
@@ -261,7 +228,7 @@ class Inquiry:
 
     def _as_absent(self, process: Process) -> Verdict:
         if process.state in FAULTY:
-            reason: Blame = "killed" if process.state == "killed" else "own_error"
+            reason = _kind_of_failure(process)
         elif self._is_joining(process):
             reason = "never_joined"
         elif process.state == "completed" or self._is_unreported(process):
@@ -290,9 +257,8 @@ class Inquiry:
         return [*own, *_last_word(process), *(_last_word(other) if other else ())]
 
 
-def _manner(process: Process) -> tuple[str, ...]:
-    """Only an error's start counts: its end holds each rank's own values, or is cut off."""
-    return process.error[:LIKE_TERMS] or (process.state,)
+def _kind_of_failure(process: Process) -> Blame:
+    return "killed" if process.state == "killed" else "own_error"
 
 
 def _last_word(process: Process) -> list[Line]:
