@@ -99,7 +99,7 @@ class Signature(Shape):
     fingerprint = CharField(help_text="Compares within one release only.")
     errors = ErrorLine(many=True)  # type: ignore[assignment]
     codes = CodeSummary(many=True)
-    first_rank = IntegerField(allow_null=True, help_text="The rank that failed first.")
+    first_rank = IntegerField(allow_null=True, help_text="The rank of the first culprit.")
 
 
 class VersionSource(Shape):

@@ -60,8 +60,10 @@ class Analysis:
         blamed = self._blamed
         if self.has_failed or has_known_failure:
             return Job("failed", blamed.culprits, blamed.waits, blamed.workers)
-        outcome: Outcome = "completed" if self._story.has_completed else "unknown"
-        return Job(outcome, workers=blamed.workers)
+        if not self._story.has_completed:
+            return Job("unknown", workers=blamed.workers)
+        present = (each for each in blamed.workers if each.state != "missing")
+        return Job("completed", workers=tuple(replace(p, state="completed") for p in present))
 
     def shows_more_than(self, log: Log, symptom: Message) -> bool:
         """Whether the job has a culprit, or a cause, behind this symptom."""

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from kb.jobs.attempts import last_attempts
 from kb.jobs.culprits import Inquiry, Verdict
 from kb.jobs.fates import FAULTY, VICTIMS
-from kb.jobs.identity import Process, take_roster
+from kb.jobs.identity import Process, Roster, take_roster
 from kb.jobs.job import Culprit, Evidence, Wait, WorkerEnding
 from kb.jobs.launchers import decide_fates
 from kb.jobs.remarks import Line
@@ -37,6 +37,8 @@ def find_culprits(logs: Sequence[Log]) -> Blamed:
     decide_fates(roster)
     inquiry = Inquiry(roster)
     verdicts = inquiry.verdicts()
+    if len(verdicts) == 1 and verdicts[0].process.state in ("silent", "terminated"):
+        verdicts = [_with_its_complaint(verdicts[0], roster)]
     blamed = {each.process for each in verdicts}
     everyone = {*roster.workers, *inquiry.missing, *blamed}
     has_trouble = any(each.state not in ("silent", "completed") for each in roster.workers)
@@ -58,6 +60,25 @@ def find_culprits(logs: Sequence[Log]) -> Blamed:
             if index in source.errors
         ),
     )
+
+
+def _with_its_complaint(verdict: Verdict, roster: Roster) -> Verdict:
+    """Once all others are known as victims, a last error that names no rank is the culprit's."""
+    process = verdict.process
+    reporters = {each.line.log for each in process.reports}
+    progress = [each.last_progress for each in roster.workers if each.last_progress]
+    for source, rest in roster.unowned.items():
+        line = rest.last_word
+        is_shared = source in process.lines or source.log in reporters
+        if not (is_shared and line and rest.state == "failed"):
+            continue
+        is_last = all(each.place < line.place for each in progress if each.log is line.log)
+        errors = source.errors.get(line.place, ())
+        is_raised_once = any(each.is_exception and source.log.repeats(each.index).count == 1 for each in errors)
+        if is_last and is_raised_once:
+            process.state, process.last_word = "failed", line
+            return Verdict(process, "own_error", [line, *verdict.proof[-1:]])
+    return verdict
 
 
 def _waits(

@@ -101,8 +101,7 @@ def match_log(
     causes = marked_causes(analysis, matches)
     job = analysis.job(has_known_failure=bool(causes))
     signature = summarise(findings, cause, causes, excused, analysis.survived)
-    if job.culprits:
-        signature = replace(signature, first_rank=job.culprits[0].worker.rank)
+    signature = replace(signature, first_rank=job.culprits[0].worker.rank if job.culprits else None)
     return Answer(
         matches=tuple(map(_as_match, matches[:limit])),
         notices=tuple(map(_as_match, notices[:MAX_LIMIT])),

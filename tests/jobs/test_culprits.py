@@ -12,7 +12,7 @@ REAL = {
     "shell-import-before-joining": [(1, "own_error")],
     "shell-killed-beside-noise": [(1, "stopped")],
     "torchrun-early-exit": [(1, "left")],
-    "torchrun-blames-a-victim": [(2, "stopped")],
+    "torchrun-blames-a-victim": [(2, "own_error")],
     "torchrun-all-alike": [],
     "torchrun-monitored-barrier": [(1, "stopped")],
     "torchrun-restarted-and-finished": [],

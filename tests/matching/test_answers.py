@@ -79,7 +79,7 @@ def test_a_log_with_no_case_still_has_its_cause(cases):
     answer = match_log("[rank2]: KeyError: 'rope'\n[rank0]: KeyError: 'rope'")
 
     assert (answer.verdict, answer.signature.cause.count) == ("none", 2)
-    assert answer.signature.first_rank == 2
+    assert answer.signature.first_rank is None  # all failed alike
 
 
 def test_the_file_that_failed_first_leads(cases):
