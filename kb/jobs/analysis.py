@@ -7,7 +7,7 @@ from propcache import cached_property
 
 from kb.jobs.ending_thresholds import FAILURE_SPAN, FOR_HANDLING
 from kb.jobs.endings import Ending, Ground, ending_of
-from kb.jobs.job import Job, Outcome
+from kb.jobs.job import Job
 from kb.jobs.ranks import find_culprits
 from kb.jobs.story import Story
 from kb.jobs.survival import is_symptom

@@ -74,7 +74,9 @@ def _with_its_complaint(verdict: Verdict, roster: Roster) -> Verdict:
             continue
         is_last = all(each.place < line.place for each in progress if each.log is line.log)
         errors = source.errors.get(line.place, ())
-        is_raised_once = any(each.is_exception and source.log.repeats(each.index).count == 1 for each in errors)
+        is_raised_once = any(
+            each.is_exception and source.log.repeats(each.index).count == 1 for each in errors
+        )
         if is_last and is_raised_once:
             process.state, process.last_word = "failed", line
             return Verdict(process, "own_error", [line, *verdict.proof[-1:]])
