@@ -110,7 +110,7 @@ class Continuation:
         elif conversation.choices:
             yield from self._listing(opening)
         else:
-            yield writer.sentence(f"{opening} {_('Now send the log, or a few words.')}")
+            yield writer.sentence(opening + " " + _("Now send the log, or a few words."))
         for hint in compatibility_hints(self._environment())[:1]:
             yield writer.note(describe_hint(hint), Rank.MORE)
 

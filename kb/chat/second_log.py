@@ -37,7 +37,13 @@ def together(earlier: Diagnosis, later: Diagnosis) -> Diagnosis | None:
     elif _SURENESS[answer.verdict] < _SURENESS[before.verdict]:
         # The excerpt says less than the whole log did.
         return replace(earlier.with_versions(answer.environment), skipped=later.skipped)
-    if source.is_whole or len(before.job.workers) < 2 or _is_blame_sound(answer, before, alone):
+    if source.is_whole:
+        # Workers are told apart by their addresses. Without those, a new suspect may be a phantom.
+        has_addresses = not any("<ip>" in each.text for each in old)
+        is_sound = has_addresses or _blamed(answer) <= _blamed(before) | _blamed(alone)
+    else:
+        is_sound = _is_blame_sound(answer, before, alone)
+    if is_sound or len(before.job.workers) < 2:
         return both
     if _has_failure(alone):
         return None
@@ -78,15 +84,15 @@ def _sure_cases(answer: Answer) -> set[int]:
 
 def _is_blame_sound(both: Answer, before: Answer, alone: Answer) -> bool:
     """A few of a job's lines would blame whichever rank they happen to show."""
-
-    def blamed(answer: Answer) -> set[int | None]:
-        return {each.worker.rank for each in answer.job.culprits}
-
     # The earlier logs may have blamed a rank only because its own log was missing.
     is_own_fault = all(each.reason in ("own_error", "killed") for each in both.job.culprits)
-    if is_own_fault and blamed(both) and blamed(both) == blamed(alone):
+    if is_own_fault and _blamed(both) and _blamed(both) == _blamed(alone):
         return True
-    return blamed(both) == blamed(before) and blamed(alone) <= blamed(before)
+    return _blamed(both) == _blamed(before) and _blamed(alone) <= _blamed(before)
+
+
+def _blamed(answer: Answer) -> set[int | None]:
+    return {each.worker.rank for each in answer.job.culprits}
 
 
 def _kept_logs(earlier: Diagnosis) -> Iterator[LogFile]:
