@@ -6,6 +6,8 @@ import pytest
 from django.core import signing
 from django.db import OperationalError
 
+from kb.diagnosis import Diagnosis
+from kb.diagnosis.clarifying import Choice, Clarification
 from kb.models import Feedback
 from tests.api.samples import CASE, ERROR, LOG, UNKNOWN
 
@@ -77,6 +79,27 @@ def test_a_number_shows_its_case_and_a_vote_on_a_list_asks_for_one(say, sprocket
     assert votes() == [(chosen.slug, "fixed", {})]
     assert chosen.resolution in say("the second one")
     assert say.last["verdict"] == "possible"
+
+
+@pytest.mark.parametrize("answer", ["2", "vllm"])
+def test_a_question_is_answered_by_number_or_by_name(say, sprockets, monkeypatch, answer):
+    choices = [
+        Choice(name, name, [each]) for name, each in zip(("MindIE", "vLLM"), sprockets, strict=True)
+    ]
+    monkeypatch.setattr(Diagnosis, "nearby", sprockets)
+    monkeypatch.setattr(Diagnosis, "clarification", Clarification("Which framework?", choices))
+
+    reply = say("sprocket")
+
+    assert "Which framework?\n1. MindIE: Sprocket jam" in reply
+    assert "Oil the squeak." in say(answer)
+
+
+def test_a_weak_match_says_so_and_gets_no_vote_unless_it_is_chosen(say, monkeypatch):
+    monkeypatch.setattr(Diagnosis, "is_weak", True)
+
+    assert say("toolkit environment").startswith("No case fits well")
+    assert "Which case" in say("that fixed it")
 
 
 def test_a_version_marks_the_listed_cases(say, sprockets):
