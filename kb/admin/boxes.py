@@ -81,6 +81,12 @@ SINGLE = _WORDS | {
         _("An address on each line, and after it a title if you like."),
         notation.SOURCES,
     ),
+    "phrasings": Box(
+        _("phrasings"),
+        forms.Textarea({"rows": 2}),
+        _("Other ways in which people say it, one on each line, in any language. For search."),
+        notation.LINES,
+    ),
     "tags": Box(_("tags"), help=_("Separated by commas."), notation=notation.ITEMS),
     "related": Box(
         _("related cases"), help=_("Their slugs, separated by commas."), notation=notation.ITEMS

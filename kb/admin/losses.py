@@ -7,7 +7,7 @@ from kb.admin.differences import Difference, Line
 from kb.models import Case
 
 # The slug stays as an address, and these lists are joined whole.
-_NEVER_LOST = ("slug", "state", "language", "tags", "related", "resolution_status")
+_NEVER_LOST = ("slug", "state", "language", "phrasings", "tags", "related", "resolution_status")
 
 
 @dataclass(frozen=True)

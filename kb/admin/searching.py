@@ -11,10 +11,11 @@ from kb.models.case import TRANSLATED_FIELDS
 
 _MAX_WORDS = 20
 _TEXTS = ("slug", "component", *TRANSLATED_FIELDS)
-_DOCUMENTS = ("tags", "signature", "translations", "logs", "sources")
+_DOCUMENTS = ("phrasings", "tags", "signature", "translations", "logs", "sources")
 # Every such document has these names in it, so for them only the values are searched.
 _KEYS = " ".join(["all any none text source environment url", *TRANSLATED_FIELDS])
 _VALUES = (
+    "phrasings",
     "tags",
     *(f"signature__{part}" for part in PARTS),
     *(

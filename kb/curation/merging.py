@@ -50,6 +50,7 @@ def merged_record(kept: Case, duplicates: Sequence[Case]) -> dict[str, Any]:
         "logs": _joined(cases, "logs", "text"),
         "sources": _joined(cases, "sources", "url"),
         "seen_on": _joined(cases, "seen_on"),
+        "phrasings": _joined(cases, "phrasings"),
         "tags": _joined(cases, "tags"),
         "related": [slug for slug in _joined(cases, "related") if slug not in own_slugs],
     }

@@ -90,7 +90,7 @@ def _fields(name: str, front: str) -> tuple[dict[str, Any], list[str]]:
 
 
 def _field(key: str, value: Any, taken: set[str]) -> dict[str, Any]:
-    if key in ("tags", "related") and isinstance(value, str):
+    if key in ("phrasings", "tags", "related") and isinstance(value, str):
         return {key: column_named(key).read(value)}  # type: ignore[union-attr]
     if key in (*RECORD_FIELDS, *EXPORT_MARKS):
         return {key: value}

@@ -94,6 +94,7 @@ class Case(models.Model):
     affects = models.JSONField(_("affects"), default=dict, blank=True)
     fixed_in = models.JSONField(_("fixed in"), default=dict, blank=True)
     seen_on = models.JSONField(_("seen on"), default=list, blank=True)
+    phrasings = models.JSONField(_("phrasings"), default=list, blank=True)
     tags = models.JSONField(_("tags"), default=list, blank=True)
     related = models.JSONField(_("related cases"), default=list, blank=True)
     sources = models.JSONField(_("sources"), default=list, blank=True)

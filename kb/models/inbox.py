@@ -13,15 +13,20 @@ class InboxEntryQuerySet(models.QuerySet["InboxEntry"]):
 
 
 class InboxEntry(models.Model):
-    """One failure, however many logs showed it."""
+    """One failure, however many logs showed it, or one question, however often it was asked."""
 
     class Status(models.TextChoices):
         OPEN = "open", _("Waiting")
         ANSWERED = "answered", _("Answered")
         DISMISSED = "dismissed", _("Dismissed")
 
+    class Kind(models.TextChoices):
+        LOG = "log", _("Log")
+        QUESTION = "question", _("Question")
+
+    kind = models.CharField(_("kind"), max_length=20, choices=Kind, default=Kind.LOG)
     fingerprint = models.CharField(_("fingerprint"), max_length=64, unique=True)
-    cause = models.TextField(_("cause line"), blank=True)  # masked and redacted
+    cause = models.TextField(_("cause line"), blank=True)  # or the question; redacted
     versions = models.JSONField(_("versions"), default=dict)  # {component: {version: times seen}}
     count = models.PositiveBigIntegerField(_("times seen"), default=0)
     status = models.CharField(_("status"), max_length=20, choices=Status, default=Status.OPEN)

@@ -10,10 +10,13 @@ from kb.packs.pack import MANIFEST, FolderFiles, Pack
 
 Built = TypeVar("Built")
 
-# Rules that are applied to each answer anew, so that nothing stored rests on them.
+# Nothing in the database rests on these. The search index keeps its own digest of the slang.
 _NEVER_STORED = frozenset(
     f"rules/{kind}.yaml"
-    for kind in ("compatibility", "next_steps", "remarks", "worker_labels", "worker_paths")
+    for kind in (
+        *("compatibility", "next_steps", "remarks", "worker_labels", "worker_paths"),
+        *("slang", "filler", "clarifications"),
+    )
 )
 
 _active: tuple[Pack, ...] | None = None

@@ -103,6 +103,7 @@ class CaseRecord(_Strict):
     affects = Versions(check_range, allow_lists=True, required=False)
     fixed_in = Versions(check_version, allow_lists=True, required=False)
     seen_on = Several(child=Versions(), max_length=100, required=False)
+    phrasings = Several(child=Line(max_length=300), max_length=50, required=False)
     tags = Several(child=Line(max_length=60), max_length=50, required=False)
     related = Several(child=serializers.SlugField(max_length=120), max_length=100, required=False)
     sources = Several(child=Source(), max_length=100, required=False)
@@ -118,6 +119,9 @@ class CaseRecord(_Strict):
 
     def validate_component(self, value: str) -> str:
         return canonical_component(value)
+
+    def validate_phrasings(self, value: list[str]) -> list[str]:
+        return list(dict.fromkeys(value))
 
     def validate_tags(self, value: list[str]) -> list[str]:
         return list(dict.fromkeys(value))

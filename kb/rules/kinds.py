@@ -6,6 +6,7 @@ from kb.rules.log_kinds import LOG_KINDS
 from kb.rules.milestone_kinds import MILESTONE_KINDS
 from kb.rules.run_kinds import RUN_KINDS
 from kb.rules.version_kinds import VERSION_KINDS
+from kb.rules.word_kinds import WORD_KINDS
 from kb.rules.worker_kinds import WORKER_KINDS
 
 KINDS: dict[str, Kind] = {
@@ -15,4 +16,5 @@ KINDS: dict[str, Kind] = {
     **WORKER_KINDS,
     **MILESTONE_KINDS,
     **RUN_KINDS,
+    **WORD_KINDS,
 }

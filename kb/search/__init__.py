@@ -3,6 +3,7 @@
 from kb.search.background_indexing import keep_index_current
 from kb.search.engine import SearchIndexError
 from kb.search.filters import Filters, TooManyValuesError
+from kb.search.likelihood import answers_of
 from kb.search.searching import MAX_QUERY_LENGTH, QueryTooLongError, Results, search_cases
 from kb.search.snippets import Hit
 from kb.search.syncing import index_is_current, rebuild_index, sync_index
@@ -15,6 +16,7 @@ __all__ = [
     "Results",
     "SearchIndexError",
     "TooManyValuesError",
+    "answers_of",
     "index_is_current",
     "keep_index_current",
     "rebuild_index",

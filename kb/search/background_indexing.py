@@ -13,6 +13,7 @@ from typing import Any
 from django.core.signals import request_started
 from django.db import DatabaseError, connection, transaction
 
+from kb.models.active_packs import follow_packs
 from kb.search.engine import SearchIndexError
 from kb.search.syncing import sync_if_quick
 
@@ -45,6 +46,7 @@ class _IndexingThread(threading.Thread):
         while not self._is_stopping:
             self.wanted.clear()
             try:
+                follow_packs()  # or an idle worker would build the index by the former slang
                 if not sync_if_quick(_MAX_IN_PROCESS):
                     self._sync_in_another_process()
                 was_failing = False

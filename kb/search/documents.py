@@ -1,22 +1,26 @@
 """A case as the index holds it: each of its terms, with how much the case is about that term."""
 
+import math
 import re
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import islice
 from urllib.parse import quote
 
 from kb.models import Case, CaseFacet
-from kb.search.terms import count_terms, neighbours_in
+from kb.words.slang import slang, slang_term
+from kb.words.terms import count_terms, neighbours_in
 
 # Raise it when terms or impacts change: the index is then built anew.
-INDEX_VERSION = 1
+INDEX_VERSION = 2
+MAX_IMPACT = 100
 MAX_LOG_CHARACTERS = 20_000  # of each example, half from either end
 
 # Field: its weight, and the number of terms that it usually has.
 _FIELDS = {
     "title": (50, 16),
+    "phrasings": (30, 12),
     "signature": (20, 16),
     "codes": (20, 3),
     "labels": (15, 4),
@@ -25,7 +29,8 @@ _FIELDS = {
     "resolution": (7, 100),
     "logs": (8, 100),
 }
-_NEIGHBOURS_IMPACT = {"signature": 10, "title": 15}
+_HALF_IMPACT = 18  # the sum over fields at which a term has half the greatest impact
+_NEIGHBOURS_IMPACT = {"signature": 60, "phrasings": 70, "title": 80}
 _BATCH_SIZE = 500
 _NOT_PROSE = re.compile(r"https?://[!-~]{1,2000}|\[\[[-\w]{1,120}\]\]")  # [[libatb-missing]]
 
@@ -34,6 +39,11 @@ _NOT_PROSE = re.compile(r"https?://[!-~]{1,2000}|\[\[[-\w]{1,120}\]\]")  # [[lib
 class Document:
     case_id: int
     impacts: dict[str, int]  # empty for a case that readers may not find
+
+    @property
+    def text(self) -> str:
+        """As both engines take it in."""
+        return " ".join(f"{term}|{impact}" for term, impact in self.impacts.items())
 
 
 def filter_term(name: str, value: str) -> str:
@@ -73,21 +83,26 @@ def _impacts(case: Case, facets: Sequence[tuple[str, str]]) -> dict[str, int]:
         # A term counts by its best language or example, so translating a case does not raise it.
         best: dict[str, float] = {}
         for text in fields[name]:
-            for term, share in _shares(count_terms(text), usual_length):
+            for term, share in _shares(text, usual_length):
                 if share > best.get(term, 0):
                     best[term] = share
         for term, share in best.items():
             sums[term] += weight * share
-    impacts = {term: round(impact) or 1 for term, impact in sums.items()}
+    # So that having another of the words counts for more than having one of them everywhere.
+    impacts = {
+        term: math.ceil(MAX_IMPACT * total / (total + _HALF_IMPACT)) for term, total in sums.items()
+    }
     for name, impact in _NEIGHBOURS_IMPACT.items():
         impacts |= {pair: impact for text in fields[name] for pair in neighbours_in(text)}
     labels = [*facets, ("status", case.resolution_status), ("kind", case.kind)]
     return impacts | {filter_term(*each): 1 for each in labels if each[0] != CaseFacet.Name.LINK}
 
 
-def _shares(counts: Counter[str], usual_length: int) -> Iterator[tuple[str, float]]:
+def _shares(text: str, usual_length: int) -> Iterator[tuple[str, float]]:
     """BM25's curve: repeats add ever less, and a word of a long text counts for less."""
+    counts = count_terms(text)
     damping = 0.5 + 0.5 * counts.total() / usual_length
+    counts.update(map(slang_term, slang().names_in(text)))
     return ((term, count / (count + damping)) for term, count in counts.items())
 
 
@@ -96,6 +111,7 @@ def _fields(case: Case, facets: Sequence[tuple[str, str]]) -> dict[str, list[str
     seen_on = [value for environment in case.seen_on for value in environment.values()]
     return {
         "title": [text.get("title", "") for text in texts],
+        "phrasings": case.phrasings,
         "signature": phrases_of(case),
         "codes": [" ".join(value for name, value in facets if name == CaseFacet.Name.CODE)],
         "labels": [" ".join([case.component, *case.tags])],

@@ -8,7 +8,8 @@ from collections.abc import Iterable, Sequence
 from whoosh.support.levenshtein import damerau_levenshtein
 
 from kb.search.engine import Reading, Source
-from kb.search.words import Terms, TypedWord, words_of
+from kb.search.words import Terms, TypedWord
+from kb.words.english import is_english
 
 _COMPLETED = 0.7  # the worth of a longer word that has the typed one in it
 _MAX_COMPLETIONS = 20
@@ -35,15 +36,19 @@ class Lexicon:
     def rarity(self, term: str) -> float:
         return self._rarity(self._counts[term])
 
+    def rarity_of_share(self, share: float) -> float:
+        """That of a word which this share of the cases have, and at least one."""
+        return self._rarity(max(1, round(share * self._size)))
+
     def is_doubtful(self, word: TypedWord) -> bool:
         """Whether it may be a part of a longer word, or mistyped."""
-        if word.is_ideograph or word.text[0].isdigit():
+        if not word.text or word.is_ideograph or word.text[0].isdigit():
             return bool(word.text) and not word.text.isdigit()  # 慢, 8.0 or 910b
         single = (terms[0] for terms in word.readings if len(terms) == 1)
-        return len(word.text) > 2 and not any(map(self.has, single))
+        return len(word.text) > 2 and not any(map(self.has, single)) and not is_english(word.text)
 
-    def complete(self, word: TypedWord) -> bool:
-        """Add the longer words that have it, and return whether there are any."""
+    def completions(self, word: TypedWord) -> dict[Terms, float]:
+        """The longer words that have it, as readings."""
         text = word.text
         longer = {each for source in self._sources for each in source.containing(text)}
         if text[0].isdigit():
@@ -54,12 +59,10 @@ class Lexicon:
             longer = {each for each in longer if each.startswith(text)}
         self.learn(shortest := sorted(longer, key=lambda each: (len(each), each))[:_MAX_CANDIDATES])
         commonest = sorted(filter(self.has, shortest), key=lambda each: -self._counts[each])
-        for each in commonest[:_MAX_COMPLETIONS]:
-            word.readings.setdefault((each,), _COMPLETED)
-        return bool(commonest)
+        return {(each,): _COMPLETED for each in commonest[:_MAX_COMPLETIONS]}
 
-    def respell(self, word: TypedWord) -> str:
-        """Add the likeliest word within a slip or two, and return it, or ""."""
+    def spelling(self, word: TypedWord) -> str:
+        """The likeliest word within a slip or two, or ""."""
         text = word.text
         if not _RESPELLABLE.fullmatch(text) or any(map(self._count, word.readings)):
             return ""
@@ -67,25 +70,23 @@ class Lexicon:
         near = {each for source in self._sources for each in source.resembling(text, slips)}
         distances = {each: damerau_levenshtein(text, each, slips) for each in near}
         self.learn(close := [each for each in near if distances[each] <= slips])
-        spelling = min(
+        return min(
             filter(self.has, close),
             key=lambda each: (distances[each], -self._counts[each], each),
             default="",
         )
-        for mended in words_of([spelling], inflect=True):
-            self.learn(term for terms in mended.readings for term in terms)
-            word.readings |= mended.readings
-        return spelling
 
     def weigh(self, word: TypedWord) -> tuple[list[Reading], float]:
         """The readings that some case has, with their boosts, and the word's rarity."""
         counts = {terms: count for terms in word.readings if (count := self._count(terms))}
         # A rare form of a common word is no more telling than the word.
-        rarity = self._rarity(max(counts.values(), default=0))
+        whole = [count for terms, count in counts.items() if len(terms) == 1]
+        rarity = self._rarity(max(whole or counts.values(), default=0))
         readings: list[Reading] = []
         for terms, count in counts.items():
             # With one neighbour a character may make a common word, and with the other a rare one.
-            boost = word.readings[terms] * (rarity if word.text else self._rarity(count))
+            own = self._rarity(count) if word.is_ideograph and not word.text else rarity
+            boost = word.size * word.readings[terms] * own
             readings.append(dict.fromkeys(terms, boost / len(terms)))
         return readings, rarity
 

@@ -17,7 +17,7 @@ from opensearchpy import NotFoundError, OpenSearch, OpenSearchException, Transpo
 
 from kb.search.documents import INDEX_VERSION, Document, read_documents
 from kb.search.engine import Plan, Ranking, Reading, Scope, SearchIndexError
-from kb.search.terms import is_word
+from kb.words.terms import is_word
 from kb.search.watermark import Watermark
 
 _READ_SECONDS = 2
@@ -218,7 +218,7 @@ def _door(name: str) -> str:
 def _body(document: Document) -> dict[str, Any]:
     return {
         "case": document.case_id,
-        "terms": " ".join(f"{term}|{impact}" for term, impact in document.impacts.items()),
+        "terms": document.text,
         "words": list(filter(is_word, document.impacts)),
     }
 

@@ -1,7 +1,6 @@
 """One search: the index for what it holds, and the database for what it lacks."""
 
-import re
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 
 from django.db.models import Max
 from django.utils.translation import gettext as _
@@ -10,20 +9,23 @@ from kb.models import Case
 from kb.search.engine import Index, Plan, Scope, SearchIndexError, Source, Word
 from kb.search.filters import Filters
 from kb.search.lexicon import Lexicon
-from kb.search.query import interpret
+from kb.search.likelihood import RECONSIDERED, by_likelihood
+from kb.search.query import interpret, interpret_line, respell
 from kb.search.ranking import in_order
 from kb.search.snippets import Highlighter, Hit
 from kb.search.syncing import open_index
-from kb.search.terms import tidy
 from kb.search.unindexed import loose_cases
-from kb.search.words import tokens_in
+from kb.words.slang import gist_of
+from kb.words.terms import tidy
 
 MAX_QUERY_LENGTH = 300
 MAX_RESULTS = 10_000  # as far as OpenSearch pages
 
-_ENOUGH = 3  # cases with every word; with fewer, those with most of the words are added
 _MAX_NEAR_LENGTH = 600
 _MAX_BEHIND = 20_000  # cases; an index that lacks more is not worth asking
+# The best score, of the ideal one. `python -m benchmarks.questions` measures these.
+_WORTH_SHOWING, _STRONG = 0.32, 0.48
+_ALIKE = 0.85  # of the best score
 
 
 class QueryTooLongError(ValueError):
@@ -37,17 +39,19 @@ class Results:
     hits: list[Hit]
     corrected: str  # the query as it was respelt, or ""
     fitting: int = 0  # how many of the total, the first ones, fit the filters' versions and chip
-    is_weak: bool = False
+    is_weak: bool = False  # even the best case has only a part of what was asked
+    alike: int = 0  # how many of the total, the first ones, fit about as well as the best
 
 
 @dataclass(frozen=True)
 class _Found:
-    total: int
-    case_ids: list[int]
-    terms: set[str]
-    respelt: dict[str, str]
-    in_first_group: int
-    is_weak: bool
+    total: int = 0
+    case_ids: list[int] = field(default_factory=list)
+    terms: set[str] = field(default_factory=set)
+    respelt: dict[str, str] = field(default_factory=dict)
+    in_first_group: int = 0
+    is_weak: bool = False
+    alike: int = 0
 
 
 def search_cases(
@@ -59,7 +63,7 @@ def search_cases(
     language: str | None = None,
     any_word: bool = False,
 ) -> Results:
-    """Published cases with these words, best first.
+    """Published cases for a few words or a sentence, best first.
 
     With `any_word` the query may be a line of any length, and a few of its rarest words suffice.
     """
@@ -68,28 +72,29 @@ def search_cases(
         raise QueryTooLongError
     # Some characters stand for a whole phrase, so the tidy text is cut again.
     query = tidy(query[:_MAX_NEAR_LENGTH])[:_MAX_NEAR_LENGTH]
-    if not (tokens := tokens_in(query)):
+    if gist_of(query).is_chatter:
         return Results(0, [], "")
     stop = min(offset + limit, MAX_RESULTS)
     try:
         index, present = open_index()
         is_behind = index is not None and index.watermark.number < present.number
-        found = _find(index, is_behind, tokens, filters, stop, any_word)
+        found = _find(index, is_behind, query, filters, stop, any_word)
     except SearchIndexError:
-        found = _find(None, True, tokens, filters, stop, any_word)
+        found = _find(None, True, query, filters, stop, any_word)
     page = found.case_ids[offset:stop]
     cases = Case.objects.published().select_related("digest").defer("digest__profile").in_bulk(page)
     highlighter = Highlighter(found.terms, language)
     hits = [highlighter.hit(cases[case_id]) for case_id in page if case_id in cases]
-    corrected = _respell(query, found.respelt) if found.total else ""
+    corrected = respell(query, found.respelt) if found.total and found.respelt else ""
     fitting = found.in_first_group if filters.fit else 0
-    return Results(found.total - len(page) + len(hits), hits, corrected, fitting, found.is_weak)
+    total = found.total - len(page) + len(hits)
+    return Results(total, hits, corrected, fitting, found.is_weak, found.alike)
 
 
 def _find(
     index: Index | None,
     is_behind: bool,
-    tokens: list[str],
+    query: str,
     filters: Filters,
     limit: int,
     any_word: bool,
@@ -99,23 +104,24 @@ def _find(
         index = None
     loose = None
     if changed or not index:
-        loose = loose_cases(index.watermark if index else None, tokens, filters)
+        loose = loose_cases(index.watermark if index else None, query, filters)
     groups = [_sources(index, loose, frozenset(changed), scope) for scope in filters.scopes()]
     size = Case.objects.aggregate(last=Max("pk"))["last"] or 0
-    meaning = interpret(tokens, Lexicon(list(groups[0]), size), any_word=any_word)
-    totals = [0]
+    meaning = (interpret_line if any_word else interpret)(query, Lexicon(list(groups[0]), size))
+    if not (plan := meaning.plan):
+        return _Found()
+    totals, top = [], 0.0
     best: list[tuple[float, int]] = []
-    has_every_word = False
-    for plan in meaning.plans:
-        totals, best = [], []
-        for sources in groups:
-            room = max(0, limit - len(best))
-            rankings = [source.rank(plan, scope, room) for source, scope in sources.items()]
-            totals.append(sum(ranking.total for ranking in rankings))
-            best += in_order(each for ranking in rankings for each in ranking.best)
-        has_every_word |= any(totals) and plan.needed >= sum(word.share for word in plan.words)
-        if sum(totals) >= _ENOUGH:
-            break
+    for sources in groups:
+        room = max(RECONSIDERED, limit - len(best))
+        rankings = [source.rank(plan, scope, room) for source, scope in sources.items()]
+        totals.append(sum(ranking.total for ranking in rankings))
+        scored = in_order(each for ranking in rankings for each in ranking.best)
+        top = max([top, *(score for score, _case in scored[:1])])
+        best += scored if any_word else by_likelihood(scored, query)
+    is_exact = meaning.is_exact or any_word
+    if not best or (top < _WORTH_SHOWING * meaning.ideal and not is_exact):
+        return _Found()
     # An index that lags still knows the words of a case that was withdrawn.
     respelt = {
         typed: spelling
@@ -123,8 +129,10 @@ def _find(
         if not changed or any(_any_case_has(spelling, sources) for sources in groups)
     }
     case_ids = [case_id for _score, case_id in best]
-    is_weak = any(totals) and not has_every_word
-    return _Found(sum(totals), case_ids, meaning.terms, respelt, totals[0], is_weak)
+    is_weak = top < _STRONG * meaning.ideal and not is_exact
+    first_group = best[: min(totals[0], RECONSIDERED)]
+    alike = sum(score >= _ALIKE * best[0][0] for score, _case in first_group)
+    return _Found(sum(totals), case_ids, meaning.terms, respelt, totals[0], is_weak, alike)
 
 
 def _sources(
@@ -145,10 +153,3 @@ def _sources(
 def _any_case_has(term: str, sources: dict[Source, Scope]) -> bool:
     plan = Plan([Word([{term: 1.0}], 1)], 1, {})
     return any(source.rank(plan, scope, 0).total for source, scope in sources.items())
-
-
-def _respell(query: str, respelt: dict[str, str]) -> str:
-    mended = query
-    for typed, spelling in respelt.items():
-        mended = re.sub(rf"(?<![a-z\d]){typed}(?![a-z\d])", spelling, mended, flags=re.I)
-    return "" if mended == query else mended

@@ -10,7 +10,7 @@ from django.utils.safestring import SafeString, mark_safe
 from kb.models import Case
 from kb.models.case import PROSE_FIELDS
 from kb.search.documents import examples_of, phrases_of
-from kb.search.terms import is_ideographic
+from kb.words.terms import is_ideographic
 
 SNIPPET_LENGTH = 200
 

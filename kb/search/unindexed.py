@@ -16,7 +16,8 @@ from kb.models.case import CaseQuerySet
 from kb.search.documents import Document, read_documents
 from kb.search.filters import Filters
 from kb.search.ranking import LooseCases
-from kb.search.terms import STOP_WORDS, bigrams_of, is_ideographic, pieces_of
+from kb.words.slang import gist_of, slang_digest
+from kb.words.terms import STOP_WORDS, bigrams_of, is_ideographic, pieces_of, tokens_of
 from kb.search.watermark import Watermark
 
 MAX_LOOSE_CASES = 1200  # all the shipped ones, which are indexed after a first start
@@ -24,20 +25,20 @@ MAX_LIKELY_CASES = 200
 
 _MAX_NEEDLES = 6  # each takes a pass over the cases' text
 _COLUMNS = (
-    *("title", "component", "tags", "signature"),
+    *("title", "phrasings", "component", "tags", "signature"),
     *("symptom", "cause", "resolution", "translations", "logs"),
 )
-_recent: dict[tuple[int, datetime], Document] = {}
+_recent: dict[tuple[int, datetime, str], Document] = {}
 
 
-def loose_cases(since: Watermark | None, tokens: list[str], filters: Filters) -> LooseCases:
+def loose_cases(since: Watermark | None, query: str, filters: Filters) -> LooseCases:
     """The cases changed since then; of too many, those likeliest to have the words."""
     cases = Case.objects.published().order_by()
     if since:
         cases = cases.filter(pk__in=CaseChange.objects.filter(number__gt=since.number).values("pk"))
     keys = _keys(cases, MAX_LOOSE_CASES + 1)
     if len(keys) > MAX_LOOSE_CASES:
-        keys = _likeliest(filters.apply(cases).order_by(), _needles(tokens))
+        keys = _likeliest(filters.apply(cases).order_by(), _needles(query))
     return LooseCases(_documents(keys))
 
 
@@ -45,9 +46,9 @@ def _keys(cases: CaseQuerySet, limit: int = MAX_LIKELY_CASES) -> list[tuple[int,
     return list(cases.values_list("pk", "updated_at")[:limit])
 
 
-def _needles(tokens: list[str]) -> list[str]:
-    needles = []
-    for token in tokens:
+def _needles(query: str) -> list[str]:
+    needles, gist = [], gist_of(query)
+    for token in tokens_of(" ".join(part.text for part in gist.parts or gist.vague)):
         needles += bigrams_of(token)[::2] if is_ideographic(token) else pieces_of(token.lower())
     wanted = [needle for needle in dict.fromkeys(needles) if needle not in STOP_WORDS]
     return sorted(wanted, key=lambda needle: -len(needle.encode()))[:_MAX_NEEDLES]
@@ -80,8 +81,9 @@ def _number_met(conditions: Iterable[Q]) -> Choice:
     return reduce(add, (Choice(When(each, then=1), default=0) for each in conditions))
 
 
-def _documents(keys: list[tuple[int, datetime]]) -> list[Document]:
+def _documents(cases: list[tuple[int, datetime]]) -> list[Document]:
     global _recent
+    keys = [(*case, slang_digest()) for case in cases]
     recent = _recent  # replaced and never changed, as other threads read it
     missing = [key for key in keys if key not in recent]
     read = dict(zip(missing, read_documents(key[0] for key in missing), strict=True))

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable
 from itertools import groupby, pairwise
 
-from kb.search.terms import is_word
+from kb.words.terms import is_word
 
 
 class Vocabulary:

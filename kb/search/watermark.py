@@ -1,8 +1,9 @@
 """How far an index has followed the database, and what it therefore lacks."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from kb.models import Case, CaseChange, ChangeCounter
+from kb.words.slang import slang_digest
 
 
 @dataclass(frozen=True)
@@ -12,6 +13,7 @@ class Watermark:
     # been edited since, has used the same numbers for other changes.
     entry: int
     entry_time: str
+    slang: str = field(default_factory=slang_digest)  # that the cases were read by
 
     @classmethod
     def of_database(cls) -> "Watermark":
@@ -21,7 +23,7 @@ class Watermark:
 
     def leads_to(self, present: "Watermark") -> bool:
         """Whether catching up would make an index with this watermark right."""
-        if self.number > present.number:
+        if self.number > present.number or self.slang != present.slang:
             return False
         if not self.entry or (self.entry, self.entry_time) == (present.entry, present.entry_time):
             return True

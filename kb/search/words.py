@@ -3,93 +3,102 @@
 There is no query syntax: punctuation only separates words.
 """
 
-import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from itertools import pairwise
 
-from kb.search.terms import (
+from kb.words.english import inflections_of
+from kb.words.slang import Part, slang_term
+from kb.words.terms import (
     MAX_TERM_LENGTH,
     STOP_WORDS,
     bigrams_of,
-    count_terms,
     humps_of,
     is_ideographic,
     neighbours_in,
     pieces_of,
     tokens_of,
 )
-from kb.search.variants import SYNONYMS, inflections_of
 
 # What a reading is worth beside the word as typed.
-_INFLECTED, _SYNONYM, _SCATTERED = 0.9, 0.8, 0.6
-# 请问显存不足怎么办, 推理太慢了
-_FILLERS = re.compile(
-    "请问|怎么办|怎么回事|(?:怎么|怎样|如何)(?:解决|处理)?|为什么|是什么|非常|特别|[吗呢啊很太]|(?<!不)了"
-)
-# doesn't, it’s, I´m, doesnt. The negation goes too, since a case may as well say "fails to".
-_CONTRACTION = re.compile(
-    r"\b(?:[a-z]{2,6}n(?:['’‘ʼ`´]| ?\u0301)t"
-    r"|(?:do|does|did|is|are|was|were|has|have|could|would|should|ca|wo)nt)\b"
-    r"|(?<=\w)(?:['’‘ʼ`´]| ?\u0301)(?:s|re|ve|ll|d|m)\b(?![-'’`])",
-    re.I | re.A,
-)
+_INFLECTED, _SLANG, _SCATTERED = 0.9, 0.9, 0.6
+_CHARACTER = 0.35  # of a word; what slang leaves of a Chinese sentence is often half a word
 
 Terms = tuple[str, ...]
 
 
 @dataclass
 class TypedWord:
-    """A Chinese character is a word here, as nothing marks where longer ones end."""
+    """Outside slang a Chinese character is a word, as nothing marks where longer ones end."""
 
-    text: str  # empty for a character that has neighbours
+    text: str  # empty for slang, and for a character that has neighbours
     readings: dict[Terms, float] = field(default_factory=dict)  # and what each is worth
     is_ideograph: bool = False
 
-
-def tokens_in(query: str) -> list[str]:
-    return tokens_of(_FILLERS.sub(" ", _CONTRACTION.sub(" ", query))) or tokens_of(query)
-
-
-def length_of(tokens: list[str]) -> float:
-    """In words as a person counts them."""
-    wanted = {token.lower() for token in tokens} - STOP_WORDS
-    return sum(len(token) / 2 if is_ideographic(token) else 1 for token in wanted)
+    @property
+    def size(self) -> float:
+        return _CHARACTER if self.is_ideograph else 1
 
 
-def words_of(tokens: list[str], *, inflect: bool) -> list[TypedWord]:
-    words: list[TypedWord] = []
-    for token in dict.fromkeys(tokens):
-        words += _ideographs(token) if is_ideographic(token) else _pieces(token, inflect)
-    # "torch npu" may be written TorchNPU, and "out of memory" OOM.
-    for first, second in pairwise(word for word in words if not word.is_ideograph):
-        shared = _synonyms(f"{first.text} {second.text}")
+def words_of(parts: Sequence[Part], *, inflect: bool) -> list[TypedWord]:
+    words: dict[object, list[TypedWord]] = {}
+    for part in parts:
+        text = part.text
+        if part.slang:
+            words.setdefault(tuple(part.slang), [_slang(part)])
+        elif is_ideographic(text):
+            words[text] = _ideographs(text)
+        elif text.lower() not in STOP_WORDS:
+            words.setdefault(text.lower(), [_word(text, inflect)])
+    typed = [word for each in words.values() for word in each]
+    # "pair devices" may be written PairDevices.
+    for first, second in pairwise(word for word in typed if word.text and not word.is_ideograph):
         if second.text[0].isalpha() or first.text[-1].isalpha():
-            shared[_joined([first.text, second.text]),] = 1.0
-        for word in (first, second):
-            word.readings = {terms: worth / 2 for terms, worth in shared.items()} | word.readings
-    return words
+            for word in (first, second):
+                word.readings.setdefault((_joined([first.text, second.text]),), 0.5)
+    return typed
 
 
-def bonuses_of(tokens: list[str]) -> list[str]:
-    """Terms that raise a case without being needed: words in a row, and names as a whole."""
-    names = (pieces for token in tokens if len(pieces := pieces_of(token)) > 1)
-    return [*neighbours_in(" ".join(tokens)), *map(_joined, names)]
+def names_in(query: str) -> list[str]:
+    """The term of each name of several pieces, such as HCCL_CONNECT_TIMEOUT, as a whole."""
+    return [_joined(pieces) for token in tokens_of(query) if len(pieces := pieces_of(token)) > 1]
 
 
-def _pieces(name: str, inflect: bool) -> Iterator[TypedWord]:
-    for piece in pieces_of(name):
-        text = _joined([piece])
-        if text in STOP_WORDS:
-            continue
-        word = TypedWord(text, _synonyms(text))
-        if inflect:
-            word.readings |= {(form,): _INFLECTED for form in inflections_of(text)}
-        humps = tuple(dict.fromkeys(hump for hump in humps_of(piece) if hump not in STOP_WORDS))
-        if len(humps) > 1:
-            word.readings[humps] = _SCATTERED
-        word.readings[text,] = 1.0
-        yield word
+def bonuses_of(query: str, parts: Iterable[Part]) -> list[str]:
+    """Terms that raise a case without being needed: words in a row, and slang as it was typed."""
+    bonuses = neighbours_in(query)
+    for part in parts:
+        bonuses += [*_as_typed(part), *map(slang_term, part.inner)]
+    return bonuses
+
+
+def _slang(part: Part) -> TypedWord:
+    readings: dict[Terms, float] = {(slang_term(name),): _SLANG for name in part.slang}
+    if len(part.inner) > 1:
+        readings[tuple(map(slang_term, part.inner))] = _SCATTERED
+    if len(typed := _as_typed(part)) > 1:
+        readings[typed] = _SCATTERED
+    return TypedWord("", readings)
+
+
+def _as_typed(part: Part) -> Terms:
+    return tuple(dict.fromkeys(term for term in _terms(part.text) if term not in STOP_WORDS))
+
+
+def _terms(text: str) -> Iterator[str]:
+    for token in text.split():
+        yield from bigrams_of(token) if is_ideographic(token) else [_joined([token])]
+
+
+def _word(piece: str, inflect: bool) -> TypedWord:
+    word = TypedWord(_joined([piece]))
+    if inflect:
+        word.readings |= {(form,): _INFLECTED for form in inflections_of(word.text)}
+    humps = tuple(dict.fromkeys(hump for hump in humps_of(piece) if hump not in STOP_WORDS))
+    if len(humps) > 1:
+        word.readings[humps] = _SCATTERED
+    word.readings[word.text,] = 1.0
+    return word
 
 
 def _ideographs(run: str) -> list[TypedWord]:
@@ -99,17 +108,8 @@ def _ideographs(run: str) -> list[TypedWord]:
     words = [TypedWord("", is_ideograph=True) for _ in run]
     for position, bigram in enumerate(bigrams_of(run)):
         for word in words[position : position + 2]:
-            word.readings[bigram,] = 0.5
-    for phrase in SYNONYMS:
-        if (start := run.find(phrase)) >= 0:
-            others = {terms: worth / len(phrase) for terms, worth in _synonyms(phrase).items()}
-            for word in words[start : start + len(phrase)]:
-                word.readings = others | word.readings
+            word.readings[bigram,] = 1.0
     return words
-
-
-def _synonyms(text: str) -> dict[Terms, float]:
-    return {tuple(count_terms(other)): _SYNONYM for other in SYNONYMS.get(text, [])}
 
 
 def _joined(pieces: list[str]) -> str:

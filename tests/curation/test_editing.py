@@ -27,6 +27,7 @@ TYPED = {
     "affects": "cann>=8.0.RC1, <8.1.RC1\r\nchip_family：a2\r\nchip_family: a3",
     "fixed_in": "CANN 8.1.RC1",
     "seen_on": "cann: 8.0.RC2; python: 3.10\r\nchip: Atlas 800I A2",
+    "phrasings": "it grinds, then stops\r\n齿轮卡住了\r\n齿轮卡住了",
     "tags": "install、动态库, install",
     "related": "one, two",
     "sources": "https://example.org/1 The first report\r\nhttps://example.org/2",
@@ -55,6 +56,7 @@ STORED = {
     "affects": {"cann": ">=8.0.RC1, <8.1.RC1", "chip_family": ["a2", "a3"]},
     "fixed_in": {"cann": "8.1.RC1"},
     "seen_on": [{"cann": "8.0.RC2", "python": "3.10"}, {"chip": "Atlas 800I A2"}],
+    "phrasings": ["it grinds, then stops", "齿轮卡住了"],
     "tags": ["install", "动态库"],
     "related": ["one", "two"],
     "sources": [

@@ -28,6 +28,7 @@ FULL = {
     "affects": {"cann": ">=8.0.RC1,<8.1.RC1", "chip_family": ["a2", "a3"]},
     "fixed_in": {"python": "3.10"},
     "seen_on": [{"cann": "8.0.RC2", "python": "3.10"}, {"cann": "8.0.0"}],
+    "phrasings": ["it grinds, then stops", "齿轮卡住了"],
     "tags": ["gears", "齿轮"],
     "related": [],
     "sources": ["https://example.org/1", {"url": "https://example.org/2", "title": "A thread"}],

@@ -3,6 +3,7 @@ from typing import Any
 
 from django.core.management import BaseCommand, CommandError
 
+from kb.models.active_packs import follow_packs
 from kb.search import SearchIndexError, rebuild_index, sync_index
 
 
@@ -16,6 +17,7 @@ class Command(BaseCommand):
         )
 
     def handle(self, *, if_needed: bool, **_: Any) -> None:
+        follow_packs()  # a worker runs this through Django's own command
         try:
             if if_needed:
                 sync_index()

@@ -77,8 +77,8 @@ def neighbours_in(text: str) -> list[str]:
 
 
 def is_word(term: str) -> bool:
-    """Whether someone could type it; the terms for neighbours and filters start with a sign."""
-    return term[0] not in "+="
+    """Whether someone could type it; terms for neighbours, filters and slang have a sign."""
+    return term[0] not in "+=~"
 
 
 @lru_cache(20_000)

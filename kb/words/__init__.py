@@ -1,0 +1,1 @@
+"""How people put things: text as terms, and the packs' slang and filler. Free of Django."""
