@@ -2,7 +2,7 @@
 # `tuning` and `held_out` were written before the slang, and `later` after it. Search is not tuned
 # on `held_out`.
 tuning:
-  大佬们 8卡跑着跑着少了一张 npu-smi里都看不见了 咋整: [device-heartbeat-lost-507010, device-connection-lost-e39009]
+  大佬们 8卡跑着跑着少了一张 npu-smi里都看不见了 咋整: [npu-dropped-off, device-heartbeat-lost-507010, device-connection-lost-e39009]
   两台机器起训练 等了两分钟就挂 说socket啥的超时: [hccl-socket-timeout-ei0006]
   batchsize开到4就炸显存 910b 64g 正常吗: [npu-out-of-memory, device-oom-el0004]
   hey anyone know why my second container cant see the npus, first one is fine: [container-npu-unavailable]
@@ -41,7 +41,7 @@ tuning:
   jupyter里matplotlib中文显示成方框: []
   whats a good learning rate for lora on a 7b: []
   mysql连接数满了 服务起不来: []
-  nfs挂载老是掉 stale file handle: []
+  nfs挂载老是掉 stale file handle: [stale-file-handle]
 later:
   k8s里pod跑一段时间卡就没了 重建pod又好了: [kubernetes-cpu-manager-drops-npu]
   mindie输入长一点就报错 短的没事: [mindie-input-too-long]

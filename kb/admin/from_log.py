@@ -93,7 +93,19 @@ def attach(
     request: HttpRequest, case: Case, examples: list[dict[str, Any]], entry_id: int = 0
 ) -> HttpResponse:
     """If the case would then miss its own example, the editor opens to widen the signature."""
-    record, reason = with_examples(case, examples), _("Added an example")
+    record, done = with_examples(case, examples), _("The log is now an example of this case.")
+    return _add_to(request, case, record, _("Added an example"), done, entry_id)
+
+
+def attach_question(request: HttpRequest, case: Case, entry: InboxEntry) -> HttpResponse:
+    record = {"phrasings": [*case.phrasings, entry.cause]}
+    done = _("The question is now a phrasing of this case.")
+    return _add_to(request, case, record, _("Added a phrasing"), done, entry.pk)
+
+
+def _add_to(
+    request: HttpRequest, case: Case, record: dict[str, Any], reason: str, done: str, entry_id: int
+) -> HttpResponse:
     try:
         saved = change_case(case, record, author=author(request), reason=reason)
     except PermissionDenied:
@@ -101,7 +113,7 @@ def attach(
     except REFUSALS as refusal:
         editor = Editor(request, case, revision=case.revision, reason=reason, entry_id=entry_id)
         return editor.show_proposal(record, _("Not saved yet. %s") % explain(refusal))
-    messages.success(request, _("The log is now an example of this case."))
+    messages.success(request, done)
     report_answered(request, [saved], entry_id)
     return redirect("admin:kb_case_change", saved.pk)
 

@@ -13,7 +13,7 @@ from django.utils.translation import gettext, ngettext
 from django.utils.translation import gettext_lazy as _
 from django.views.decorators.http import require_POST
 
-from kb.admin.from_log import attach, draft_with_example, save_draft
+from kb.admin.from_log import attach, attach_question, draft_with_example, save_draft
 from kb.admin.pages import author, page, refresh_inbox, require, whole_number
 from kb.admin.template_tags import versions
 from kb.curation.drafts import example_from
@@ -24,6 +24,7 @@ from kb.diagnosis import Question, diagnose
 from kb.diagnosis.excerpt import Excerpt
 from kb.matching import Match
 from kb.models import Case, InboxEntry
+from kb.search import search_cases
 
 _MAX_OFFERED = 8
 _MAX_QUERY = 200
@@ -52,7 +53,7 @@ class StatusFilter(admin.SimpleListFilter):
 @admin.register(InboxEntry)
 class InboxAdmin(admin.ModelAdmin):  # type: ignore[type-arg]
     list_display_links = None
-    list_filter = [StatusFilter]
+    list_filter = [StatusFilter, "kind"]
     search_fields = ["cause"]
     list_per_page = 50
     show_facets = admin.ShowFacets.NEVER
@@ -97,6 +98,9 @@ class InboxAdmin(admin.ModelAdmin):  # type: ignore[type-arg]
             cases = Case.objects.exclude(state=Case.State.ARCHIVED)
             found = admin.site.get_model_admin(Case).get_search_results(request, cases, query)[0]
             offers = [(case, None) for case in found[:_MAX_OFFERED]]
+        elif entry.is_question:
+            hits = search_cases(entry.cause, any_word=True, limit=_MAX_OFFERED).hits
+            offers = [(hit.case, None) for hit in hits]
         else:
             answer = diagnose(Question(files=logs_of(entry)[0])).answer
             offers = [(each.case, each) for each in answer.matches]
@@ -120,6 +124,8 @@ class InboxAdmin(admin.ModelAdmin):  # type: ignore[type-arg]
     @admin.display(description=_("cause line"))
     def failure(self, entry: InboxEntry) -> str:
         url = reverse("admin:kb_inboxentry_change", args=[entry.pk])
+        if entry.is_question:
+            return format_html('{} <a href="{}">{}</a>', gettext("Question:"), url, entry)
         return format_html(
             '<a class="log-line" href="{}">{}</a> {}', url, entry, versions(entry.usual_versions)
         )
@@ -146,6 +152,8 @@ def _handle(request: HttpRequest, entry_id: int) -> HttpResponse:
     entry = get_object_or_404(InboxEntry, pk=entry_id)
     if "case" in request.POST:
         case = get_object_or_404(Case, pk=whole_number(request.POST["case"]))
+        if entry.is_question:
+            return attach_question(request, case, entry)
         return attach(request, case, _examples(entry), entry.pk)
     if "_draft" in request.POST:
         return _draft(request, entry)
@@ -157,6 +165,9 @@ def _handle(request: HttpRequest, entry_id: int) -> HttpResponse:
 
 def _draft(request: HttpRequest, entry: InboxEntry) -> HttpResponse:
     require(request, "kb.add_case")
+    if entry.is_question:
+        asked = {"title": entry.cause, "phrasings": [entry.cause], "logs": []}
+        return save_draft(request, asked, entry.pk)
     record = draft_with_example(as_one_text(logs_of(entry)[0]))
     examples = _examples(entry)
     environments = (each["environment"] for each in examples if each["environment"])

@@ -85,6 +85,8 @@ def report_answered(request: HttpRequest, cases: Sequence[Case] = (), entry_id: 
         url = reverse("admin:kb_inboxentry_change", args=[entry.pk])
         link = format_html('<a href="{}">{}</a>', url, Truncator(entry).chars(80))
         message = _("{entry} is still waiting: its log is not known to match. Check the signature.")
+        if entry.is_question:
+            message = _("{entry} is still waiting: a search for it does not find the case.")
         messages.warning(request, format_html(message, entry=link))
 
 

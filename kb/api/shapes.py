@@ -252,8 +252,23 @@ class CodePage(_Page):
     results = Code(many=True)
 
 
+class ClarificationChoice(Shape):
+    key = CharField(help_text="The same in every language.")
+    label = CharField()  # type: ignore[assignment]
+    cases = ListField(child=CharField(), help_text="Slugs, best first.")
+
+
+class Clarification(Shape):
+    text = CharField()
+    choices = ClarificationChoice(many=True)
+
+
 class SearchPage(_Page):
     corrected = CharField(help_text="The respelt query that was used instead, or empty.")
+    weak = BooleanField(help_text="Even the best case has only a part of what was asked.")
+    clarification = Clarification(
+        allow_null=True, help_text="On the first page, what to ask where a few cases fit alike."
+    )
     results = Hit(many=True)
 
 

@@ -1,5 +1,7 @@
 """Keeps each inbox entry answered for just as long as its logs get a sure answer.
 
+A question is answered while a search for it finds a case that is not a weak match.
+
 It works from the numbers of changes, so it sees an import or the API as it sees the admin,
 and costs them nothing.
 """
@@ -13,6 +15,7 @@ from kb.curation.background_writes import background_writes
 from kb.curation.inbox import latest_change, trim_inbox
 from kb.curation.preview import as_one_text, logs_of
 from kb.curation.prompt_writes import prompt_write
+from kb.curation.questions import case_answering
 from kb.diagnosis import Question, diagnose
 from kb.matching.trial import Trial
 from kb.models import Case, CaseChange, InboxEntry
@@ -100,7 +103,12 @@ def _is_in_doubt(entry: InboxEntry) -> bool:
 
 
 def _answer_now(entry: InboxEntry, new_cases: _NewCases) -> Case | None:
-    if not _is_in_doubt(entry) and not new_cases.could_answer(as_one_text(logs_of(entry)[0])):
+    if entry.is_question:
+        is_settled = entry.status == _ANSWERED and not _is_in_doubt(entry)
+    else:
+        text = as_one_text(logs_of(entry)[0])
+        is_settled = not _is_in_doubt(entry) and not new_cases.could_answer(text)
+    if is_settled:
         return entry.case if entry.status == _ANSWERED else None
     cases = _sure_cases(entry)
     if entry.status == _ANSWERED:
@@ -110,6 +118,8 @@ def _answer_now(entry: InboxEntry, new_cases: _NewCases) -> Case | None:
 
 def _sure_cases(entry: InboxEntry) -> list[Case]:
     """What a reader would get for each of its logs, or nothing if one has no sure answer."""
+    if entry.is_question:
+        return list(filter(None, [case_answering(entry.cause)]))
     cases = []
     for logs in logs_of(entry):
         if (answer := diagnose(Question(files=logs)).answer).verdict != "match":

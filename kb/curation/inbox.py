@@ -29,6 +29,7 @@ class Miss:
     cause: str
     count: int = 0
     environments: list[Mapping[str, str]] = field(default_factory=list)
+    kind: str = InboxEntry.Kind.LOG
 
 
 def latest_change() -> int:
@@ -110,7 +111,8 @@ def trim_inbox() -> None:
 
 def _seen_again(fingerprint: str, miss: Miss, change: int) -> InboxEntry:
     entry, _created = InboxEntry.objects.select_for_update().get_or_create(
-        fingerprint=fingerprint, defaults={"cause": _storable(miss.cause, _MAX_CAUSE)}
+        fingerprint=fingerprint,
+        defaults={"cause": _storable(miss.cause, _MAX_CAUSE), "kind": miss.kind},
     )
     entry.last_seen, entry.checked_change = timezone.now(), change
     if entry.status == InboxEntry.Status.ANSWERED:

@@ -1,9 +1,10 @@
-"""Counts pastes by verdict and misses by fingerprint, off the path of the request."""
+"""Counts pastes by verdict, misses and questions by fingerprint, off the path of the request."""
 
 import logging
 import os
 import threading
 from collections import Counter
+from collections.abc import Callable
 from datetime import UTC, date, datetime
 
 from django.conf import settings
@@ -13,9 +14,10 @@ from django.dispatch import receiver
 
 from kb.curation.background_writes import background_writes
 from kb.curation.inbox import MAX_ENTRIES, Miss, latest_change, store_misses, trim_inbox
-from kb.diagnosis import diagnosed
+from kb.curation.questions import fingerprint_of, storable_question
+from kb.diagnosis import diagnosed, unanswered
 from kb.matching import Answer
-from kb.models import DailyUsage
+from kb.models import DailyUsage, InboxEntry
 
 _MAX_ENVIRONMENTS = 20
 
@@ -43,6 +45,15 @@ class _Tally:
             if len(miss.environments) < _MAX_ENVIRONMENTS:
                 miss.environments.append(answer.environment.versions)
 
+    def add_question(self, words: str) -> None:
+        question = storable_question(words)
+        if not (fingerprint := fingerprint_of(question)):
+            return
+        if fingerprint not in self.misses and len(self.misses) < MAX_ENTRIES:
+            self.misses[fingerprint] = Miss(question, kind=InboxEntry.Kind.QUESTION)
+        if miss := self.misses.get(fingerprint):
+            miss.count += 1
+
     def store(self) -> None:
         global _tally
         with _lock:
@@ -65,13 +76,24 @@ _tally: _Tally | None = None
 
 @receiver(diagnosed)
 def record_outcome(answer: Answer, **_: object) -> None:
-    """Count one paste. It never raises and never waits for the database."""
+    _record(lambda tally: tally.add(answer))
+
+
+@receiver(unanswered)
+def record_question(words: str, **_: object) -> None:
+    """Words that got no case, or only weak ones."""
+    if settings.FAULTBOOK_COUNT_MISSES:
+        _record(lambda tally: tally.add_question(words))
+
+
+def _record(add: Callable[[_Tally], None]) -> None:
+    """It never raises and never waits for the database."""
     global _tally
     try:
         with _lock:
             is_first = _tally is None
             tally = _tally = _tally or _Tally()
-            tally.add(answer)
+            add(tally)
         if is_first:
             background_writes.write_later(tally.store)
     except Exception as error:

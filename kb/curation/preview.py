@@ -157,7 +157,9 @@ def _comes_first(case: Case, logs: list[LogFile]) -> bool:
 def _waiting_answered(case: Case) -> list[InboxEntry]:
     trial = Trial(case)
     answered = []
-    for entry in InboxEntry.objects.waiting().prefetch_related("logs"):
+    for entry in (
+        InboxEntry.objects.waiting().filter(kind=InboxEntry.Kind.LOG).prefetch_related("logs")
+    ):
         sent = logs_of(entry)
         is_near = trial.is_sure_of(Log(as_one_text(sent[0])))
         if is_near and all(_comes_first(case, logs) for logs in sent):

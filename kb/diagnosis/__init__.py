@@ -2,7 +2,15 @@
 
 from kb.diagnosis.clarifying import Choice, Clarification
 from kb.diagnosis.diagnosis import Diagnosis
-from kb.diagnosis.door import diagnose, diagnosed
+from kb.diagnosis.door import diagnose, diagnosed, unanswered
 from kb.diagnosis.question import Question
 
-__all__ = ["Choice", "Clarification", "Diagnosis", "Question", "diagnose", "diagnosed"]
+__all__ = [
+    "Choice",
+    "Clarification",
+    "Diagnosis",
+    "Question",
+    "diagnose",
+    "diagnosed",
+    "unanswered",
+]

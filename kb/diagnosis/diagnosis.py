@@ -9,8 +9,9 @@ from django.utils.translation import get_language
 from propcache import cached_property
 
 from kb.codes import ErrorCode
-from kb.diagnosis.clarifying import Clarification, clarification_of
+from kb.diagnosis.clarifying import MAX_ALIKE, Clarification, clarification_of
 from kb.diagnosis.excerpt import Excerpt
+from kb.diagnosis.routing import is_typed_line
 from kb.intake import LogFile, Skipped
 from kb.matching import Answer, Match
 from kb.models import Case, CaseFacet
@@ -19,6 +20,7 @@ from kb.signatures.next_steps import Step, next_steps
 from kb.versions import Environment
 from kb.versions.applicability import judge
 from kb.versions.compatibility import compatibility_hints
+from kb.words.slang import gist_of
 
 MAX_NEARBY = 5
 _ENDS = 4000  # characters at each end of a log that tell what kind of job it is
@@ -43,7 +45,7 @@ class Diagnosis:
     skipped: tuple[Skipped, ...] = ()
     kind: Literal["log", "code", "words"] = "log"
     code: ErrorCode | None = None
-    words: str = ""
+    words: str = ""  # also of a sentence that has a code in it
     # Set once it is redacted. Its places are still those of the logs as they were sent.
     excerpt: Excerpt | None = None
     source: Source | None = None
@@ -65,17 +67,21 @@ class Diagnosis:
     @cached_property
     def nearby(self) -> list[Case]:
         """Cases that have the code or the words, or some words of a log that has no sure case."""
+        if self.words and (self._found.hits or not self.code):
+            return [hit.case for hit in self._found.hits[:MAX_NEARBY]]
         if self.code:
             having = Case.objects.published().with_facet(CaseFacet.Name.CODE, self.code.code)
             return list(having[:MAX_NEARBY])
-        if self.kind == "words":
-            return [hit.case for hit in self._found.hits]
         if not self.is_open:
             return []
         cause = self.answer.signature.cause
         listed = {match.case.pk for match in (*self.answer.matches, *self.answer.notices)}
         words = cause.text if cause else self.logs[0].text[-300:]
-        hits = search_cases(words, any_word=True, limit=MAX_NEARBY + len(listed)).hits
+        limit, hits = MAX_NEARBY + len(listed), []
+        if len(self.logs) == 1 and is_typed_line(self.logs[0].text):
+            # It may be a sentence after all, which must find here what it does in a search.
+            hits = search_cases(self.logs[0].text, limit=limit).hits
+        hits = hits or search_cases(words, any_word=True, limit=limit).hits
         return [hit.case for hit in hits if hit.case.pk not in listed][:MAX_NEARBY]
 
     @property
@@ -86,13 +92,21 @@ class Diagnosis:
     @cached_property
     def clarification(self) -> Clarification | None:
         """What to ask, where a few cases fit the words alike."""
-        if not self.words or self.is_weak:
-            return None
-        return clarification_of(self.words, self.nearby)
+        return clarification_of(self.words, self._found) if self.words else None
+
+    @property
+    def is_chatter(self) -> bool:
+        """Words that ask nothing, such as "thanks"."""
+        return self.kind == "words" and gist_of(self.words).is_chatter
+
+    @property
+    def is_only_code(self) -> bool:
+        """As in “what does 507035 mean?”."""
+        return self.code is not None and len(gist_of(self.words).parts) <= 1
 
     @cached_property
     def _found(self) -> Results:
-        return search_cases(self.words, limit=MAX_NEARBY)
+        return search_cases(self.words, limit=MAX_ALIKE)
 
     @property
     def next_steps(self) -> list[Step]:

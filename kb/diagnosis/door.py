@@ -12,12 +12,17 @@ from kb.diagnosis.routing import code_among, is_log
 
 # Sent with `answer`, for each log that a reader brings. Curation counts them.
 diagnosed = Signal()
+# Sent with `words`, for each question that got no case, or only weak ones.
+unanswered = Signal()
 
 
-def diagnose(question: Question, *, route: bool = False, count: bool = False) -> Diagnosis:
+def diagnose(
+    question: Question, *, route: bool = False, count: bool = False, count_words: bool = True
+) -> Diagnosis:
     """With `route`, text that comes alone may be a code or words; without, it is a log.
 
-    `count` is for a reader's own log, and not for an example or a curator's trial.
+    `count` is for a reader's own question, and not for an example or a curator's trial.
+    Whoever passes words on to a page that counts them turns `count_words` off.
     """
     logs = question.logs
     answer = match_both_readings(
@@ -36,13 +41,17 @@ def diagnose(question: Question, *, route: bool = False, count: bool = False) ->
         diagnosis = _routed(question.text.strip(), diagnosis)
     if count and diagnosis.kind == "log":
         diagnosed.send(Diagnosis, answer=answer)
+    elif count and count_words and diagnosis.words and (diagnosis.is_weak or not diagnosis.nearby):
+        unanswered.send(Diagnosis, words=diagnosis.words)
     return diagnosis
 
 
 def _routed(text: str, as_log: Diagnosis) -> Diagnosis:
-    code = explain_code(text)
-    if not code and is_log(text, as_log.answer):
-        return as_log
-    if code := code or code_among(text):
+    if code := explain_code(text):
         return replace(as_log, kind="code", code=code)
-    return replace(as_log, kind="words", words=" ".join(text.split()))
+    if is_log(text, as_log.answer):
+        return as_log
+    code = code_among(text)
+    return replace(
+        as_log, kind="code" if code else "words", code=code, words=" ".join(text.split())
+    )

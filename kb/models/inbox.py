@@ -49,6 +49,10 @@ class InboxEntry(models.Model):
         return self.cause or self.fingerprint
 
     @property
+    def is_question(self) -> bool:
+        return self.kind == self.Kind.QUESTION
+
+    @property
     def usual_versions(self) -> dict[str, str]:
         return {name: max(seen, key=seen.get) for name, seen in sorted(self.versions.items())}
 

@@ -22,7 +22,7 @@ def _try_choices(rule: Rule) -> Iterator[str]:
     phrases = Phrases((key, phrase) for key, choice in choices for phrase in choice["words"])
     for sample, wanted in rule["samples"].items():
         if (got := ", ".join(sorted(set(phrases.names_in(sample))))) != wanted:
-            yield f"gives {got or 'nothing'} for its sample “{sample}”, and not {wanted or 'nothing'}"
+            yield f"gives {got or 'nothing'} for its sample “{sample}”, and not {wanted or 'none'}"
 
 
 def _is_choice(choice: Any) -> bool:
@@ -33,7 +33,7 @@ def _is_choice(choice: Any) -> bool:
 
 
 _CHOICES = Shape(
-    "a mapping of names to choices, each with a `label`, a list of `words` and maybe of `components`",
+    "a mapping of names to choices, each with a `label`, `words` and maybe `components`",
     lambda value: isinstance(value, dict) and all(map(_is_choice, value.values())),
 )
 

@@ -20,7 +20,7 @@ MAX_LOG_CHARACTERS = 20_000  # of each example, half from either end
 # Field: its weight, and the number of terms that it usually has.
 _FIELDS = {
     "title": (50, 16),
-    "phrasings": (30, 12),
+    "phrasings": (35, 60),
     "signature": (20, 16),
     "codes": (20, 3),
     "labels": (15, 4),

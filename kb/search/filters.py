@@ -16,8 +16,8 @@ from kb.models.case import CaseQuerySet
 from kb.search.documents import filter_term
 from kb.search.engine import Scope
 from kb.search.fit import Fit, fit_of
-from kb.words.terms import tidy
 from kb.versions.components import CHIP_COMPONENTS, canonical_component
+from kb.words.terms import tidy
 
 MAX_VALUES = 20  # of one filter
 

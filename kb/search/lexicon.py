@@ -12,6 +12,7 @@ from kb.search.words import Terms, TypedWord
 from kb.words.english import is_english
 
 _COMPLETED = 0.7  # the worth of a longer word that has the typed one in it
+_MIN_SIZE = 100  # among fewer cases, a word that several have is not yet a common one
 _MAX_COMPLETIONS = 20
 _MAX_CANDIDATES = 100
 # "dokcer", but not EI0006 or 507035, where another digit is another error
@@ -20,7 +21,7 @@ _RESPELLABLE = re.compile(r"(?!.{0,60}\d{3})[a-z]{2}[a-z\d]{2,60}")
 
 class Lexicon:
     def __init__(self, sources: Sequence[Source], size: int) -> None:
-        self._sources, self._size = sources, size
+        self._sources, self._size = sources, max(size, _MIN_SIZE)
         self._counts: Counter[str] = Counter()
 
     def learn(self, terms: Iterable[str]) -> None:
@@ -42,7 +43,9 @@ class Lexicon:
 
     def is_doubtful(self, word: TypedWord) -> bool:
         """Whether it may be a part of a longer word, or mistyped."""
-        if not word.text or word.is_ideograph or word.text[0].isdigit():
+        if word.is_slang:
+            return False
+        if word.is_ideograph or word.text[0].isdigit():
             return bool(word.text) and not word.text.isdigit()  # 慢, 8.0 or 910b
         single = (terms[0] for terms in word.readings if len(terms) == 1)
         return len(word.text) > 2 and not any(map(self.has, single)) and not is_english(word.text)

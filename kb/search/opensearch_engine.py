@@ -17,8 +17,8 @@ from opensearchpy import NotFoundError, OpenSearch, OpenSearchException, Transpo
 
 from kb.search.documents import INDEX_VERSION, Document, read_documents
 from kb.search.engine import Plan, Ranking, Reading, Scope, SearchIndexError
-from kb.words.terms import is_word
 from kb.search.watermark import Watermark
+from kb.words.terms import is_word
 
 _READ_SECONDS = 2
 _WRITE_SECONDS = 60

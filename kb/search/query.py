@@ -18,9 +18,10 @@ _MAX_NEAR_WORDS = 10
 _MAX_BONUSES = 12
 _MAX_LOOK_UPS = 4  # words that are sought in the vocabulary
 # `python -m benchmarks.questions` measures these.
-_BONUS, _WHOLE_NAME = 0.25, 1.0  # of a word
+_BONUS, _WHOLE_NAME = 0.25, 2.0  # of a word
 _ENOUGH, _NEAR = 0.25, 0.3  # of the words that some case has, each weighed by its rarity
 _UNKNOWN, _UNKNOWN_NAME = 0.8, 1.5  # the weight of a word that no case has, beside the rarest
+_MOST = 0.7  # of all words, the unknown ones too
 _TELLING = 0.02  # a sentence must say as much as a word that this share of the cases have
 
 
@@ -28,7 +29,9 @@ _TELLING = 0.02  # a sentence must say as much as a word that this share of the 
 class Interpretation:
     plan: Plan | None = None
     ideal: float = 0  # the score of a case that is all about each word, the unknown ones too
-    is_exact: bool = False  # a case that the plan finds has every word
+    # Bare words may be copied from anywhere in a case, so having them is enough.
+    every_word: Plan | None = None
+    most_words: Plan | None = None
     respelt: dict[str, str] = field(default_factory=dict)
     terms: set[str] = field(default_factory=set)  # to be marked in results
 
@@ -62,10 +65,13 @@ def interpret(query: str, lexicon: Lexicon) -> Interpretation:
     bonuses = _boosts(query, [*slang, *(gist.vague if gist.parts else [])], lexicon)
     lacking = lexicon.rarity_of_share(0) * sum(map(_weight_if_unknown, unknown))
     least = lexicon.rarity_of_share(_TELLING) if gist.is_sentence else 0
+    most = math.ceil(_MOST * (known + 10 * lacking))
+    is_bare = not gist.filler and (len(gist.parts) > 1 or not gist.is_sentence)
     return Interpretation(
         Plan(words, known if is_short else math.ceil(_ENOUGH * known), bonuses),
         MAX_IMPACT * max(known / 10 + lacking, least),
-        is_short and not unknown,
+        Plan(words, known, bonuses) if is_bare and not unknown else None,
+        Plan(words, most, bonuses) if not gist.is_personal and len(words) > 2 else None,
         respelt,
         _terms(words) | set(filter(lexicon.has, bonuses_of("", slang))),
     )

@@ -1,5 +1,6 @@
 """One search: the index for what it holds, and the database for what it lacks."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 
 from django.db.models import Max
@@ -10,7 +11,7 @@ from kb.search.engine import Index, Plan, Scope, SearchIndexError, Source, Word
 from kb.search.filters import Filters
 from kb.search.lexicon import Lexicon
 from kb.search.likelihood import RECONSIDERED, by_likelihood
-from kb.search.query import interpret, interpret_line, respell
+from kb.search.query import Interpretation, interpret, interpret_line, respell
 from kb.search.ranking import in_order
 from kb.search.snippets import Highlighter, Hit
 from kb.search.syncing import open_index
@@ -21,6 +22,7 @@ from kb.words.terms import tidy
 MAX_QUERY_LENGTH = 300
 MAX_RESULTS = 10_000  # as far as OpenSearch pages
 
+_ENOUGH = 3  # cases with every word; with fewer, those with some of the words are added
 _MAX_NEAR_LENGTH = 600
 _MAX_BEHIND = 20_000  # cases; an index that lacks more is not worth asking
 # The best score, of the ideal one. `python -m benchmarks.questions` measures these.
@@ -42,6 +44,10 @@ class Results:
     is_weak: bool = False  # even the best case has only a part of what was asked
     alike: int = 0  # how many of the total, the first ones, fit about as well as the best
 
+    @property
+    def is_answer(self) -> bool:
+        return bool(self.total) and not self.is_weak
+
 
 @dataclass(frozen=True)
 class _Found:
@@ -52,6 +58,22 @@ class _Found:
     in_first_group: int = 0
     is_weak: bool = False
     alike: int = 0
+
+
+@dataclass
+class _Ranked:
+    """For each of the filters' groups, how many cases a plan found, and the best."""
+
+    totals: list[int] = field(default_factory=list)
+    groups: list[list[tuple[float, int]]] = field(default_factory=list)
+
+    @property
+    def total(self) -> int:
+        return sum(self.totals)
+
+    @property
+    def top(self) -> float:
+        return max((group[0][0] for group in self.groups if group), default=0)
 
 
 def search_cases(
@@ -72,7 +94,7 @@ def search_cases(
         raise QueryTooLongError
     # Some characters stand for a whole phrase, so the tidy text is cut again.
     query = tidy(query[:_MAX_NEAR_LENGTH])[:_MAX_NEAR_LENGTH]
-    if gist_of(query).is_chatter:
+    if not any_word and gist_of(query).is_chatter:
         return Results(0, [], "")
     stop = min(offset + limit, MAX_RESULTS)
     try:
@@ -108,20 +130,11 @@ def _find(
     groups = [_sources(index, loose, frozenset(changed), scope) for scope in filters.scopes()]
     size = Case.objects.aggregate(last=Max("pk"))["last"] or 0
     meaning = (interpret_line if any_word else interpret)(query, Lexicon(list(groups[0]), size))
-    if not (plan := meaning.plan):
+    ranked, is_weak = _settle(meaning, lambda plan: _rank(plan, groups, limit))
+    if not ranked.total:
         return _Found()
-    totals, top = [], 0.0
-    best: list[tuple[float, int]] = []
-    for sources in groups:
-        room = max(RECONSIDERED, limit - len(best))
-        rankings = [source.rank(plan, scope, room) for source, scope in sources.items()]
-        totals.append(sum(ranking.total for ranking in rankings))
-        scored = in_order(each for ranking in rankings for each in ranking.best)
-        top = max([top, *(score for score, _case in scored[:1])])
-        best += scored if any_word else by_likelihood(scored, query)
-    is_exact = meaning.is_exact or any_word
-    if not best or (top < _WORTH_SHOWING * meaning.ideal and not is_exact):
-        return _Found()
+    orders = ranked.groups if any_word else [by_likelihood(each, query) for each in ranked.groups]
+    best = [each for order in orders for each in order]
     # An index that lags still knows the words of a case that was withdrawn.
     respelt = {
         typed: spelling
@@ -129,10 +142,36 @@ def _find(
         if not changed or any(_any_case_has(spelling, sources) for sources in groups)
     }
     case_ids = [case_id for _score, case_id in best]
-    is_weak = top < _STRONG * meaning.ideal and not is_exact
-    first_group = best[: min(totals[0], RECONSIDERED)]
-    alike = sum(score >= _ALIKE * best[0][0] for score, _case in first_group)
-    return _Found(sum(totals), case_ids, meaning.terms, respelt, totals[0], is_weak, alike)
+    alike = sum(score >= _ALIKE * best[0][0] for score, _case in orders[0][:RECONSIDERED])
+    return _Found(ranked.total, case_ids, meaning.terms, respelt, ranked.totals[0], is_weak, alike)
+
+
+def _settle(meaning: Interpretation, rank: Callable[[Plan], _Ranked]) -> tuple[_Ranked, bool]:
+    """The cases to offer, and whether they are a weak match."""
+    if not meaning.plan:
+        return _Ranked(), False
+    exact = rank(meaning.every_word) if meaning.every_word else _Ranked()
+    if exact.total >= _ENOUGH or meaning.every_word == meaning.plan:
+        return exact, False
+    ranked = rank(meaning.plan)
+    if ranked.top >= _STRONG * meaning.ideal:
+        return ranked, False
+    if exact.total:
+        return exact, False
+    if ranked.top >= _WORTH_SHOWING * meaning.ideal:
+        return ranked, True
+    ranked = rank(meaning.most_words) if meaning.most_words else _Ranked()
+    return ranked, True
+
+
+def _rank(plan: Plan, groups: list[dict[Source, Scope]], limit: int) -> _Ranked:
+    ranked = _Ranked()
+    for sources in groups:
+        room = max(RECONSIDERED, limit - ranked.total)
+        rankings = [source.rank(plan, scope, room) for source, scope in sources.items()]
+        ranked.totals.append(sum(ranking.total for ranking in rankings))
+        ranked.groups.append(in_order(each for ranking in rankings for each in ranking.best))
+    return ranked
 
 
 def _sources(

@@ -10,7 +10,9 @@ from django.utils.safestring import SafeString, mark_safe
 from kb.models import Case
 from kb.models.case import PROSE_FIELDS
 from kb.search.documents import examples_of, phrases_of
-from kb.words.terms import is_ideographic
+from kb.words.phrases import clauses_of
+from kb.words.slang import Part, slang, slang_term
+from kb.words.terms import STOP_WORDS, is_ideographic
 
 SNIPPET_LENGTH = 200
 
@@ -80,10 +82,18 @@ class Highlighter:
             done = end
         return mark_safe("".join([*parts, html.escape(text[done:])]))
 
+    def _slang_in(self, text: str) -> Iterator[str]:
+        """The words in which this text says what was asked in others."""
+        for units in clauses_of(text):
+            for found in slang().find(units):
+                if slang_term(found.name) in self._terms:
+                    words = Part([units[at] for at in found.places]).text.lower().split()
+                    yield from set(words) - STOP_WORDS
+
     def _spans(self, text: str) -> list[list[int]]:
         lowered = text.replace("İ", "i").lower()  # the one letter that grows longer in lower case
         found = []
-        for term in self._terms:
+        for term in {*self._terms, *self._slang_in(text)}:
             start = -1
             while (start := lowered.find(term, start + 1)) >= 0:
                 end = start + len(term)

@@ -16,9 +16,9 @@ from kb.models.case import CaseQuerySet
 from kb.search.documents import Document, read_documents
 from kb.search.filters import Filters
 from kb.search.ranking import LooseCases
+from kb.search.watermark import Watermark
 from kb.words.slang import gist_of, slang_digest
 from kb.words.terms import STOP_WORDS, bigrams_of, is_ideographic, pieces_of, tokens_of
-from kb.search.watermark import Watermark
 
 MAX_LOOSE_CASES = 1200  # all the shipped ones, which are indexed after a first start
 MAX_LIKELY_CASES = 200

@@ -31,9 +31,10 @@ Terms = tuple[str, ...]
 class TypedWord:
     """Outside slang a Chinese character is a word, as nothing marks where longer ones end."""
 
-    text: str  # empty for slang, and for a character that has neighbours
+    text: str  # empty for slang of several words, and for a character that has neighbours
     readings: dict[Terms, float] = field(default_factory=dict)  # and what each is worth
     is_ideograph: bool = False
+    is_slang: bool = False
 
     @property
     def size(self) -> float:
@@ -78,7 +79,10 @@ def _slang(part: Part) -> TypedWord:
         readings[tuple(map(slang_term, part.inner))] = _SCATTERED
     if len(typed := _as_typed(part)) > 1:
         readings[typed] = _SCATTERED
-    return TypedWord("", readings)
+    if len(part.units) > 1 or is_ideographic(part.text):
+        return TypedWord("", readings, is_slang=True)
+    word = _word(part.text, inflect=True)  # it may also be a hump of a name: rtSetDevice
+    return TypedWord(word.text, dict.fromkeys(word.readings, _SLANG) | readings, is_slang=True)
 
 
 def _as_typed(part: Part) -> Terms:

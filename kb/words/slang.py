@@ -43,7 +43,8 @@ class Gist:
     @property
     def is_chatter(self) -> bool:
         """It names nothing. A vague word that stands alone is still searched for."""
-        return not self.parts and (bool(self.filler) or len(self.vague) != 1)
+        is_alone = len(self.vague) == 1 and not self.filler and len(self.vague[0].text) > 1
+        return not self.parts and not is_alone
 
     @property
     def is_sentence(self) -> bool:
@@ -87,9 +88,13 @@ def slang_term(name: str) -> str:
     return "~" + "_".join(name.replace("|", " ").split())
 
 
+def without_placeholders(question: str) -> str:
+    return _PLACEHOLDER.sub(" ", question)
+
+
 def gist_of(question: str) -> Gist:
     gist = Gist()
-    for units in clauses_of(_PLACEHOLDER.sub(" ", question)):
+    for units in clauses_of(without_placeholders(question)):
         _read_clause(units, gist)
     if not gist.parts:
         # 慢 alone is a question; beside other words a lone character is mostly a particle.

@@ -5,6 +5,7 @@ from django.core.management import call_command
 from django.db import transaction
 
 from kb.models import Case
+from kb.packs import Pack, activate, active_packs
 from kb.records import CaseRecord, apply_record, create_cases
 from kb.search import Filters, index_is_current, search_cases, sync_index
 from kb.search.syncing import open_index
@@ -89,6 +90,22 @@ def test_of_too_many_cases_to_read_the_database_picks_those_with_the_words(
         make_case(f"Penguin {number}")
     make_case("Wanted", cause="A walrus_tusk.", translations={"zh-hans": {"title": "海象迁徙"}})
     assert titles(query) == ["Wanted"]
+
+
+def test_the_index_follows_the_packs_slang(engine, make_case):
+    make_case("Walrus")
+    sync_index()
+    assert titles("海象") == []
+    rule = "- {name: walrus, words: [walrus, 海象], samples: [一头海象]}"
+    before = active_packs()
+    activate([*before, Pack("zoo", {"rules/slang.yaml": rule.encode()})])
+    try:
+        for is_current in (False, True):
+            assert (index_is_current(), titles("海象")) == (is_current, ["Walrus"])
+            sync_index()
+    finally:
+        activate(before)
+    assert (index_is_current(), titles("海象")) == (False, [])
 
 
 def test_reindex_says_how_many_cases_it_indexed(engine, make_case, capsys):

@@ -2,7 +2,7 @@
 
 import pytest
 
-from kb.models import Case
+from kb.models import Case, Feedback
 from kb.search import MAX_QUERY_LENGTH, Filters, QueryTooLongError, search_cases
 
 
@@ -55,7 +55,86 @@ def test_of_two_words_both_are_needed(cases, find):
 
 
 def test_of_more_words_one_may_be_missing(cases, find):
-    assert find("old docker mount zebra") == find("old docker mount virtual") == ["mount"]
+    assert find("old docker mount zebra") == find("old docker mount virtual")[:1] == ["mount"]
+
+
+def test_a_sentence_finds_its_case_through_filler_and_slang(cases, make_case, search):
+    make_case("NPU out of memory", slug="memory")
+    make_case("The card's heartbeat is lost", slug="lost")
+    make_case("LLaMA-Factory hangs", slug="hang", phrasings=["进度条不走了"])
+    expected = {
+        "memory": [
+            "显存爆了",
+            "各位大佬 显存直接炸了 有人遇到过吗",
+            "hey my card ran out of mem, any idea?",
+        ],
+        "lost": ["掉卡", "card dropped off the bus", "卡突然掉线了"],
+        "hang": ["llamafactory卡死", "llama factory is stuck", "请问进度条不走怎么办"],
+    }
+    for slug, queries in expected.items():
+        for query in queries:
+            found = search(query)
+            assert ([hit.case.slug for hit in found.hits[:1]], found.is_weak) == ([slug], False), (
+                query
+            )
+
+
+def test_a_name_or_a_phrase_is_found_wherever_a_case_has_it(make_case, search):
+    make_case("An HCCL timeout", slug="about")
+    make_case("Walrus", slug="has", resolution="Raise HCCL_EXEC_TIMEOUT, and oil each gear wheel.")
+    for query in ("HCCL_EXEC_TIMEOUT", "oil gear wheel", '"oil each gear wheel"'):
+        assert search(query).hits[0].case.slug == "has", query
+    assert not search("oil gear wheel").is_weak
+
+
+def test_chatter_gets_no_case(make_case, find):
+    make_case("Thanks to the same error here, a picture fails", symptom="图片有问题，有人看下。")
+    for query in [
+        "[图片]",
+        "thanks",
+        "same error here",
+        "有人在吗 帮忙看下这个问题",
+        "+1",
+        "@li ok",
+    ]:
+        assert find(query) == [], query
+    assert find("error") == find("图片") != []
+
+
+def test_a_match_with_a_part_of_the_words_is_weak_and_one_with_less_is_none(cases, search):
+    assert not search("old docker mount").is_weak
+    partial = search("old docker mount harbour lantern zebra")
+    assert (partial.total, partial.is_weak) == (1, True)
+    assert search("docker harbour lantern zebra").total == 0
+
+
+def test_a_real_word_is_never_respelt(make_case, search):
+    make_case("CANN fails to launch the gearbox", symptom="A warning.")
+    for word in ("cant", "lunch", "warming"):
+        found = search(f"gearbox cann {word}")
+        assert (found.total, found.corrected) == (1, "")
+    assert search("lunch").total == 0
+
+
+@pytest.mark.parametrize("evidence", ["sources", "links", "votes"])
+def test_a_common_case_beats_a_rare_one_that_fits_as_well(make_case, find, evidence):
+    make_case("Walrus", slug="rare")
+    sources = ["https://example.org/1"] if evidence == "sources" else []
+    common = make_case("Walrus", slug="common", sources=sources)
+    exact = make_case("Walrus tusk", slug="exact")
+    if evidence == "links":
+        make_case("Penguin", related=["common"])
+    if evidence == "votes":
+        Feedback.objects.create(case=common, outcome="fixed", voter="a")
+    assert find("walrus")[:2] == ["common", "rare"]
+    assert find("a walrus tusk, any idea?")[0] == exact.slug
+
+
+def test_a_case_about_one_framework_leads_only_for_who_names_it(make_case, find):
+    make_case("Walrus", slug="mindie", component="mindie")
+    make_case("Walrus", slug="general")
+    assert find("walrus") == ["general", "mindie"]
+    assert find("my walrus in MindIE")[0] == "mindie"
 
 
 def test_a_slip_is_respelt_and_said(cases, search):

@@ -24,6 +24,11 @@ def test_chinese_is_marked_in_the_readers_language(make_case):
     assert first_hit("显存不足", language="zh-hans").title_html == "预热时<mark>显存不足</mark>"
 
 
+def test_slang_is_marked_as_the_case_puts_it(make_case):
+    make_case("The job hangs")
+    assert first_hit("卡死了").title_html == "The job <mark>hangs</mark>"
+
+
 def test_the_other_language_is_shown_when_only_it_has_the_words(make_case):
     make_case("Slow", symptom="It crawls.", translations={"zh-hans": {"symptom": "推理缓慢"}})
     assert first_hit("缓慢", language="en").snippet_html == "推理<mark>缓慢</mark>"

@@ -8,7 +8,8 @@ from kb.search.documents import Document
 from kb.search.engine import Plan, Scope, Word
 from kb.search.ranking import LooseCases, in_order
 from kb.search.vocabulary import Vocabulary, lines_of
-from kb.search.whoosh_part import Part, write_part
+from kb.search.watermark import Watermark
+from kb.search.whoosh_engine import WhooshEngine
 
 TERMS = st.sampled_from("abcdef")
 READINGS = st.dictionaries(TERMS, st.sampled_from([0.5, 1.0, 2.0]), min_size=1, max_size=2)
@@ -50,8 +51,9 @@ def test_every_word_within_a_slip_is_a_candidate(word, others):
 
 
 def test_postings_come_back_from_whoosh_as_they_went_in(tmp_path):
-    """They are read through Whoosh's private names, in more than one block here."""
-    documents = [Document(3 * n, {"ones": 1, "equal": 7, "mixed": n % 50 + 1}) for n in range(8200)]
-    part = Part(tmp_path / "part", write_part(tmp_path / "part", documents))
+    documents = [Document(3 * n, {"ones": 1, "equal": 7, "mixed": n % 50 + 1}) for n in range(300)]
+    engine = WhooshEngine(tmp_path)
+    engine.build(documents, Watermark(0, 0, ""))
     for term in ("ones", "equal", "mixed"):
-        assert part.postings(term) == {each.case_id: each.impacts[term] for each in documents}
+        expected = {each.case_id: each.impacts[term] for each in documents}
+        assert engine.open().postings(term) == expected

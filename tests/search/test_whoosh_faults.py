@@ -1,5 +1,6 @@
 import json
 import shutil
+import zlib
 
 import pytest
 from django.core.management import CommandError, call_command
@@ -57,7 +58,7 @@ def folder(make_case, data_folder):
         lose_a_file,
         empty_every_file,
         change_one_word,
-        change_the_manifest(parts={}),
+        change_the_manifest(files={}),
         change_the_manifest(watermark={"number": "1", "entry": 1, "entry_time": "then"}),
     ],
 )
@@ -76,6 +77,27 @@ def test_an_index_of_another_version_is_built_anew(folder, monkeypatch):
     assert not index_is_current()
     sync_index()
     assert index_is_current()
+
+
+def test_an_index_of_the_first_release_is_built_anew(folder):
+    delete(folder)
+    (folder / "0a1b").mkdir(parents=True)
+    watermark = {"number": 1, "entry": 0, "entry_time": ""}
+    manifest = {"version": "1 on Whoosh 2.7.5", "watermark": watermark, "parts": {"0a1b": {}}}
+    manifest["checksum"] = zlib.crc32(json.dumps(manifest).encode())
+    (folder / "manifest.json").write_text(json.dumps(manifest))
+    assert (index_is_current(), search_cases("walrus").total) == (False, 1)
+    sync_index()
+    assert index_is_current()
+    assert not (folder / "0a1b").exists()
+
+
+def test_an_open_index_outlasts_its_files(folder, make_case):
+    earlier = open_index()[0]
+    make_case("Walrus again")
+    sync_index()
+    assert not earlier.folder.exists()
+    assert len(earlier.postings("walrus")) == 1
 
 
 def test_the_old_index_serves_until_the_new_one_is_whole(folder, monkeypatch):
@@ -120,9 +142,9 @@ def test_where_the_index_cannot_be_written_saves_succeed_and_reindex_says_why(
     assert len(list(folder.iterdir())) == 2
 
 
-def test_many_edits_leave_few_parts(folder, make_case):
+def test_many_edits_leave_few_segments(folder, make_case):
     for number in range(20):
         make_case(f"Walrus {number}")
         sync_index()
-    assert len(open_index()[0].parts) <= 3
+    assert len(open_index()[0].reader.leaf_readers()) <= 8
     assert search_cases("walrus").total == 21

@@ -67,9 +67,9 @@ def _answer(request: HttpRequest) -> HttpResponse:
             status = 413 if isinstance(refused, LogTooLargeError) else 400
             return render_box(request, text, str(refused), status)
 
-    diagnosis = diagnose(question, route=True, count=True)
-    if diagnosis.code:
+    diagnosis = diagnose(question, route=True, count=True, count_words=False)
+    if diagnosis.code and diagnosis.is_only_code:
         return redirect("web:code", diagnosis.code.code)
-    if diagnosis.kind == "words":
+    if diagnosis.words:
         return redirect(reverse("web:search", query={"q": diagnosis.words}))
     return render_result(request, Result(diagnosis))
