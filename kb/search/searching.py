@@ -27,7 +27,7 @@ _MAX_NEAR_LENGTH = 600
 _MAX_BEHIND = 20_000  # cases; an index that lacks more is not worth asking
 # The best score, of the ideal one. `python -m benchmarks.questions` measures these.
 _WORTH_SHOWING, _STRONG = 0.32, 0.48
-_ALIKE = 0.85  # of the best score
+_ALIKE = 0.8  # of the best score
 
 
 class QueryTooLongError(ValueError):

@@ -110,10 +110,10 @@ def test_a_match_with_a_part_of_the_words_is_weak_and_one_with_less_is_none(case
 
 def test_a_real_word_is_never_respelt(make_case, search):
     make_case("CANN fails to launch the gearbox", symptom="A warning.")
-    for word in ("cant", "lunch", "warming"):
+    for word in ("cant", "lance", "paunch", "warming"):
         found = search(f"gearbox cann {word}")
         assert (found.total, found.corrected) == (1, "")
-    assert search("lunch").total == 0
+    assert search("paunch").total == 0
 
 
 @pytest.mark.parametrize("evidence", ["sources", "links", "votes"])
