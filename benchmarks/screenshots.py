@@ -7,7 +7,6 @@ import random
 import time
 from collections import Counter
 from collections.abc import Iterator
-from dataclasses import replace
 from functools import cache
 from pathlib import Path
 from typing import Any
@@ -15,6 +14,7 @@ from typing import Any
 from benchmarks.accuracy import SHARED, Evaluation, Row
 from benchmarks.harness import report, scratch_portal, store
 from benchmarks.rendering import Look, screenshot
+from kb.logs.log_file import LogFile
 
 _DEJAVU = "DejaVu Sans Mono"
 LOOKS = {
@@ -79,6 +79,25 @@ def _blurred_numbers(kept: Path, pictures: int) -> Counter[str]:
     return counts
 
 
+def _compare(cases: str, pictures: list[tuple[Row, LogFile]]) -> None:
+    from kb.diagnosis import Question, diagnose
+
+    def sure_case(question: Question) -> str | None:
+        answer = diagnose(question).answer
+        return answer.matches[0].case.slug if answer.verdict == "match" else None
+
+    sure = kept = wrong = 0
+    for paste, picture in pictures:
+        typed, seen = sure_case(Question(paste["log"])), sure_case(Question(files=[picture]))
+        sure += typed in paste["expect"]
+        kept += typed in paste["expect"] and seen == typed
+        wrong += seen not in (None, typed, *paste["expect"])
+        if seen != typed:
+            print(f"  {paste['id']}: {typed} became {seen}")
+    report(f"{cases}: sure answers kept", f"{kept}/{sure}", ">= 85%", kept >= 0.85 * sure)
+    report(f"{cases}: made sure and wrong", f"{wrong}/{len(pictures)}", "0", not wrong)
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--start", type=int, default=0)
@@ -89,34 +108,22 @@ def main() -> None:
         print("Screenshots: not measured, as ../shared is absent.")
         return
     with scratch_portal() as folder:
-        from kb.diagnosis import Question, diagnose
+        from kb.catalogue import load_catalogue
         from kb.logs.pictures.layout import as_log
+        from kb.models import Case
 
-        evaluation = Evaluation(SHARED)
-        store(evaluation.cases)
-        counts: Counter[str] = Counter()
-        seconds = []
+        evaluation, kept = Evaluation(SHARED), options.keep or folder
+        pictures, seconds = [], []
         for paste, log, look in _pictures(evaluation.pastes, options.start, options.count):
-            read = _boxes(screenshot(log, LOOKS[look]), options.keep or folder)
+            read = _boxes(screenshot(log, LOOKS[look]), kept)
+            pictures.append((paste | {"log": log}, as_log(read["boxes"])))
             seconds.append(read["seconds"])
-            file = replace(as_log(read["boxes"]), name="screenshot")
-            typed, seen = (
-                [
-                    (each.case.slug, each.confidence == "sure")
-                    for each in diagnose(question).answer.matches[:1]
-                ]
-                for question in (Question(log), Question(files=[file]))
-            )
-            if typed and typed[0][1] and typed[0][0] in paste["expect"]:
-                counts.update(sure=1, kept=seen == typed)
-            if seen and seen[0][1] and seen[0][0] not in paste["expect"] and seen != typed:
-                counts.update(wrong=1)
-            if seen != typed:
-                print(f"  {paste['id']}, {look}: {typed} became {seen}")
-        kept, sure = counts["kept"], counts["sure"]
-        report("Sure answers kept", f"{kept}/{sure}", ">= 85%", kept >= 0.85 * sure)
-        report("Made sure and wrong", f"{counts['wrong']}/{len(seconds)}", "0", not counts["wrong"])
-        print("Blurred numbers:", dict(_blurred_numbers(options.keep or folder, 16)))
+        store(evaluation.cases)
+        _compare("One example a case", pictures)
+        Case.objects.all().delete()
+        load_catalogue()
+        _compare("The shipped catalogue", pictures)
+        print("Blurred numbers:", dict(_blurred_numbers(kept, 16)))
         print(f"CPU seconds a picture: {min(seconds):.1f} to {max(seconds):.1f}")
 
 

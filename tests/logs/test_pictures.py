@@ -1,9 +1,11 @@
 """Screenshots. Only the first two tests run the models; the others give what those would find."""
 
 import io
+import os
 import struct
 import zipfile
 import zlib
+from pathlib import Path
 
 import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
@@ -17,6 +19,7 @@ from kb.diagnosis.snapshot import resumed, snapshot_of
 from kb.intake import LogRefusedError
 from kb.logs.pictures import reading
 from kb.logs.pictures.layout import as_log
+from kb.logs.pictures.recognising import load_engine
 from kb.presentation.data import answer_data
 from kb.presentation.terminal import report_text
 from kb.records import save_case
@@ -69,6 +72,14 @@ def test_a_photograph_is_turned_upright_as_its_camera_says(case):
     assert ask(photo=file.getvalue())["verdict"] == "match"
 
 
+def test_the_models_are_loaded_from_disk_with_telemetry_off(monkeypatch):
+    """Without a model's path rapidocr may download it."""
+    monkeypatch.setenv("ORT_DISABLE_TELEMETRY", "0")
+    settings = load_engine().cfg
+    assert os.environ["ORT_DISABLE_TELEMETRY"] == "1"
+    assert all(Path(model.model_path).is_file() for model in (settings.Det, settings.Rec))
+
+
 def test_boxes_become_rows_with_their_indentation_and_lost_spaces():
     log = as_log(
         [
@@ -92,6 +103,13 @@ def test_a_line_is_joined_wherever_the_terminal_broke_it(columns):
     line = ERROR + ERROR.replace("RuntimeError:", " and then") * 2
     parts = [line[at : at + columns] for at in range(0, len(line), columns)]
     assert as_log([box(part, row=row) for row, part in enumerate(parts)]).text == line
+
+
+@pytest.mark.parametrize(
+    ("after", "whole"), [("space left", "no space left"), ("de left", "node left")]
+)
+def test_known_words_tell_whether_a_line_was_broken_at_a_space(after, whole):
+    assert as_log([box(f"{ERROR}: no"), box(after, row=1)]).text == f"{ERROR}: {whole}"
 
 
 @pytest.mark.parametrize("after", ["2025-01-02 10:00:00 done", "Segmentation fault", "OSError: no"])

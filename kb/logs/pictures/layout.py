@@ -12,6 +12,7 @@ from typing import Any
 
 from kb.logs.log_file import LogFile
 from kb.logs.pictures.glyphs import Glyph, doubted, is_blurred, merged
+from kb.logs.pictures.words import had_space
 
 Row = list[Glyph]
 
@@ -125,8 +126,9 @@ def _lines(rows: Sequence[Row], cell: float) -> Iterator[Row]:
         # The cells that are blank around the break
         blank = indent + (right - _end(line, cell)) / cell if line else math.inf
         if may_wrap and blank < 2.5 and _continues(_text(line).strip(), _text(row), full > 1):
-            # Where no row fills its last column, only a comma shows that a space stood there.
-            is_spaced = (blank > 0.65 or line[-1].text == ",") and _cells(row[0]) == 1
+            # With few full rows, the last column may be one further than any of them reaches.
+            is_spaced = blank > 0.65 or (full < 3 and had_space(_text(line), _text(row).strip()))
+            is_spaced = is_spaced and _cells(row[0]) == 1
             line += [replace(row[0], follows_space=is_spaced), *row[1:]]
             continue
         if line:
