@@ -18,7 +18,7 @@ def read_path(name: str) -> tuple[dict[str, str], list[str]]:
     path = _ARCHIVE_ENDING.sub("", name.replace("\\", "/"))
     facts: dict[str, str] = {}
     rest = path
-    for _, pattern in _rules():
+    for _, pattern in _rules() if name else ():
         for found in reversed(list(pattern.finditer(path))):  # the innermost says most
             facts = named_in(found) | facts
             start, end = found.span()

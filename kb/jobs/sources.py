@@ -32,7 +32,8 @@ class Source:
 
     @property
     def names_anyone(self) -> bool:
-        return bool(self.owner or self.remarks or set(self.speakers.values()) - {NOBODY})
+        is_named = bool(self.owner or set(self.speakers.values()) - {NOBODY})
+        return is_named or any(each.says in REPORTS for each in self.remarks)
 
     def number(self, fact: str) -> int | None:
         return whole_number(self.facts.get(fact, ""))
@@ -58,14 +59,14 @@ def _sources_in(log: Log, facts: dict[str, str], *, is_alone: bool) -> Iterator[
         indexes = {*errors, *(each.line.place for each in remarks), *_ends_of(log, *ends)}
         return labels_of({index: log.line(index) for index in sorted(indexes)}, failing)
 
-    labels = labelled(OWN_ENDS)
-    whole = Source(log, log.name, dict(facts), _speakers(labels), remarks, errors)
     may_be_solo = not is_alone or bool(facts.keys() & {"rank", "local", "pid"})
+    labels = labelled(OWN_ENDS if may_be_solo else SHARED_ENDS)
+    whole = Source(log, log.name, dict(facts), _speakers(labels), remarks, errors)
     if may_be_solo and len(_parts(labels)) == 1 and (owner := _owner(whole)):
         whole.owner = owner
         yield whole
         return
-    if len(labels) < len(log):
+    if may_be_solo and len(labels) < len(log):
         labels = labelled(SHARED_ENDS)
     parts = _parts(labels)
     has_tasks = len({task for _, task in parts if task}) > 1
