@@ -191,7 +191,9 @@ sure:
   npu-dropped-off:
     - "[ERROR] 2026/03/02 10:11:12.131415 77 dcmi/dcmi.go:1410 device errorcode v2 ret code: -8012, device health ret code: -8012, device not ready, maybe a card drop fault occurred on cardID(3) and deviceID(0)"
   npu-port-link-down:
-    - "link status: UP\nlink status: UP\nlink status: DOWN\nlink status: UP"
+    - '{"fault_type":"CardNetworkUnhealthy","npu_name":"Ascend910-0","fault_level":"PreSeparateNPU","fault_code":"81078603"}'
+  npu-link-status-down:
+    - "# for i in {0..3}; do hccn_tool -i $i -link -g; done\nlink status: UP\nlink status: UP\nlink status: DOWN\nlink status: UP"
   npu-optical-module-fault:
     - "present              : present\nRx Power             : 0.0001 mW\nTx Los Flag          : 0x0\nRx Los Flag          : 0xf"
   npu-health-fault-needs-reset:
@@ -215,3 +217,9 @@ alike:
   - "present              : present\nTx Los Flag          : 0x0\nRx Los Flag          : 0x0\nRx LoL Flag          : 0x0"
   - "Segmentation fault at address 0x80e01801, error code 4"
   - 'huawei.com/schedule.filter.faultCode: "8C1F8608,80E01801"'
+  - "[ERROR] RUNTIME: error code is 507011, fault addr 80e01801"
+  - "[  12.3] eth0: link status: down"
+  - |
+    Warning  Unschedulable     7m  volcano  1/1 tasks in gang unschedulable: pod group is not ready, 1 minAvailable
+    Warning  FailedScheduling  7m  volcano  0/3 nodes are unavailable: 3 Insufficient nvidia.com/gpu.
+    Normal   Scheduled         6m  volcano  Successfully assigned default/sft-0 to n1
