@@ -14,7 +14,8 @@ def match_both_readings(logs: Sequence[LogFile], **options: Any) -> Answer:
     if all(log.second_reading in (None, log.text) for log in logs):
         return match_log(logs, **options)
     reread = [replace(log, text=log.second_reading or log.text) for log in logs]
-    other = match_log(reread, **options | {"limit": MAX_LIMIT})
+    unlimited: dict[str, Any] = options | {"limit": MAX_LIMIT}
+    other = match_log(reread, **unlimited)
     entries = (*other.matches, *other.notices)
     confirmed = {each.case.pk for each in entries if each.confidence == "sure"}
     answer = match_log(logs, confirmed=confirmed, **options)
