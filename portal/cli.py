@@ -15,6 +15,7 @@ from kb.cli.running import AS_REPORTER
 # These need no data, or would find their own work already done.
 _UNPREPARED = {
     "compilemessages",
+    "index_releases",
     "makemessages",
     "makemigrations",
     "migrate",

@@ -112,5 +112,6 @@ ANSWER = {
     "hints": [],
     "skipped": [],
     "pictures": [],
+    "releases": [],
     "next_steps": [],
 }

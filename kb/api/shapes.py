@@ -20,6 +20,7 @@ from kb.jobs import job
 from kb.models import Case
 from kb.records import CaseRecord
 from kb.records.schema import ExampleLog, Source
+from kb.releases.facts import NameKind
 
 Shape = serializers.Serializer[Any]
 
@@ -162,6 +163,33 @@ class SkippedFile(Shape):
     reason = CharField(help_text="The same as a code, for programs.")
 
 
+class ReleaseSpan(Shape):
+    def get_fields(self) -> dict[str, Any]:
+        return {  # null is beyond the indexed releases
+            "from": CharField(allow_null=True, help_text="The first release with it."),
+            "until": CharField(allow_null=True, help_text="The first release without it."),
+        }
+
+
+class RaisingPlace(Shape):
+    path = CharField()
+    function = CharField(allow_null=True)
+    url = CharField(allow_null=True)
+
+
+class ReleaseFact(Shape):
+    kind = CharField(help_text=f"One of {', '.join(get_args(NameKind))}, message.")
+    package = CharField()
+    name = CharField(allow_blank=True, help_text="For a message, the function that raises it.")
+    present = ReleaseSpan(many=True)
+    advice = CharField(help_text="Plain text, for people.")
+    version = CharField(allow_null=True, help_text="The package's version in the logs.")
+    is_exact = BooleanField(help_text="False if a change lies among releases not indexed.")
+    evidence = Evidence(many=True)
+    moved_to = CharField(allow_null=True, help_text="The module to import it from instead.")
+    raised_at = RaisingPlace(allow_null=True)
+
+
 class Answer(Shape):
     verdict = ChoiceField(VERDICTS, help_text="`match` when the first entry is sure.")
     job = Job()
@@ -174,6 +202,7 @@ class Answer(Shape):
     hints = Hint(many=True)
     skipped = SkippedFile(many=True, help_text="Files that were not read, or only in part.")
     pictures = ReadPicture(many=True, help_text="The text that was read in each picture.")
+    releases = ReleaseFact(many=True, help_text="What packages' releases tell of the cause.")
     next_steps = _texts(help_text="Markdown: what to collect when no case is sure.")
     explanation = DictField(required=False, help_text="With `explain`: `lines` and `cases`.")
 

@@ -138,6 +138,7 @@ class Writer:
         fix = first.resolution or first.cause
         yield from self._fix(first.fix_label, fix, is_harmless=first.is_harmless)
         yield Part(Rank.LINK, [dialect.address(first.url)])
+        yield from self._releases(report, Rank.MORE)
         for number, other in enumerate(report.leading[1:MAX_LISTED], 2):
             yield self._other(number, _("Also in this log"), other)
 
@@ -148,6 +149,7 @@ class Writer:
         of_culprits = (line for each in report.job.culprits for line in each.evidence)
         if quote := report.cause or next(of_culprits, None):
             yield self._quote(quote)
+        yield from self._releases(report, Rank.FIX)
         if first and first.missing:
             yield self.note(labelled(_("Not in your log"), first.missing[0]), Rank.FIX)
         if first and first.applies != "unknown":
@@ -162,6 +164,12 @@ class Writer:
         if not first and report.job.outcome != "completed":
             lead = self._dialect.words(labelled(_("To send it to the curators, paste it at")))
             yield self._link(reverse("web:home"), lead, Rank.FIX)
+
+    def _releases(self, report: Report, rank: Rank) -> Iterator[Part]:
+        for note in report.releases:
+            yield self.note(defused(note.advice), rank if note.is_about_name else Rank.MORE)
+            if note.url:
+                yield Part(Rank.MORE, [self._dialect.address(note.url)])
 
     def _quote(self, quote: Line) -> Part:
         text = defused(f"{quote.place}: {quote.text}" if quote.file else quote.text)

@@ -11,6 +11,7 @@ from propcache import cached_property
 from kb.codes import ErrorCode
 from kb.diagnosis.clarifying import MAX_ALIKE, Clarification, clarification_of
 from kb.diagnosis.excerpt import Excerpt
+from kb.diagnosis.release_facts import ReleaseFact, release_facts
 from kb.diagnosis.routing import is_typed_line
 from kb.intake import LogFile, Skipped
 from kb.matching import Answer, Match
@@ -83,6 +84,10 @@ class Diagnosis:
             hits = search_cases(self.logs[0].text, limit=limit).hits
         hits = hits or search_cases(words, any_word=True, limit=limit).hits
         return [hit.case for hit in hits if hit.case.pk not in listed][:MAX_NEARBY]
+
+    @cached_property
+    def releases(self) -> list[ReleaseFact]:
+        return release_facts(self.answer, self.logs, self.excerpt) if self.kind == "log" else []
 
     @property
     def is_weak(self) -> bool:

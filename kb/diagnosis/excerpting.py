@@ -18,7 +18,6 @@ from kb.diagnosis.quotes import (
 )
 from kb.intake import LogFile
 from kb.logs.redaction import redact, redacted_quote
-from kb.matching import Answer
 from kb.signatures.lines import strip_terminal_codes
 
 MAX_SKIPPED = 50
@@ -37,7 +36,7 @@ def redacted(diagnosis: Diagnosis, max_chars: int = MAX_EXCERPT) -> Diagnosis:
         return diagnosis
     answer, logs = diagnosis.answer, _Logs(diagnosis.logs)
     whole = logs.whole(max_chars)
-    excerpt = whole or logs.chosen(_by_importance(answer, logs), max_chars)
+    excerpt = whole or logs.chosen(_by_importance(diagnosis, logs), max_chars)
 
     def safely(quote: Quote) -> Quote | None:
         name = logs.safe_names[quote.file]
@@ -82,7 +81,8 @@ def without_secrets(excerpt: Excerpt) -> Excerpt:
     )
 
 
-def _by_importance(answer: Answer, logs: "_Logs") -> Iterator[Quote]:
+def _by_importance(diagnosis: Diagnosis, logs: "_Logs") -> Iterator[Quote]:
+    answer = diagnosis.answer
     errors = quotes_of(answer.signature.errors)
     deciding = deciding_quotes(answer) or errors[:1]
     yield from deciding
@@ -90,6 +90,8 @@ def _by_importance(answer: Answer, logs: "_Logs") -> Iterator[Quote]:
         yield from quotes_of(vetoed.evidence)
     versions = [Quote(each.file, each.line, each.version) for each in answer.environment.statements]
     yield from versions
+    for found in diagnosis.releases:
+        yield from (Quote(found.error.file, number) for number in found.traceback_lines)
     yield from _around(deciding[:2], 2)
     yield from errors
     yield from _around(versions, 1)  # `version=8.0.0` means something only under its package's name

@@ -15,7 +15,7 @@ _NEVER_STORED = frozenset(
     f"rules/{kind}.yaml"
     for kind in (
         *("compatibility", "next_steps", "remarks", "worker_labels", "worker_paths"),
-        *("slang", "filler", "clarifications"),
+        *("slang", "filler", "clarifications", "architectures"),
     )
 )
 

@@ -17,6 +17,7 @@ from kb.models import Case
 from kb.presentation.codes import advice_on
 from kb.presentation.job_data import Data, job_data, place_data, quote_data
 from kb.presentation.picture_data import picture_data
+from kb.presentation.release_data import release_data
 from kb.signatures.next_steps import Step
 
 __all__ = ["Data", "answer_data", "case_summary", "code_data"]
@@ -62,6 +63,7 @@ def answer_data(diagnosis: Diagnosis, request: HttpRequest | None = None) -> Dat
             for each in diagnosis.skipped
         ],
         "pictures": picture_data(diagnosis.logs),
+        "releases": [release_data(each) for each in diagnosis.releases],
         "next_steps": [step_markdown(each) for each in diagnosis.next_steps],
     }
 

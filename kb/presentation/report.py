@@ -8,6 +8,7 @@ from kb.presentation.data import Data
 from kb.presentation.job_report import JobReport
 from kb.presentation.labels import applies_label, fix_label, labelled, verdict_label
 from kb.presentation.lines import Line
+from kb.presentation.release_report import ReleaseNote
 
 _MAX_UNCLEAR = 12
 
@@ -78,6 +79,7 @@ class Report:
         self.hints: list[str] = [each["text"] for each in answer["hints"]]
         # A portal that is asked from afar may be of an earlier release.
         self.skipped: list[str] = [each["why"] for each in answer.get("skipped", ())]
+        self.releases = [ReleaseNote.of(each) for each in answer.get("releases", ())]
         self.next_steps: list[str] = answer.get("next_steps", [])
         self.pictures: list[Data] = answer.get("pictures", [])
         unclear = (word["text"] for each in self.pictures for word in each["unclear"])
@@ -90,6 +92,9 @@ class Report:
             if any(each.role == "survived" for each in self.errors):
                 return _("Nothing ended it."), _("It went on from the errors that are marked.")
             return _("Nothing ended it."), _("Nothing worse was found in this log.")
+        if not self.leading and any(each.is_about_name for each in self.releases):
+            lede = _("No case is written for it. Compare your version with those below.")
+            return _("Only some releases have the name that the code asks for."), lede
         if not self.leading:
             lede = _("Here is what the log does say, and what to try next.")
             return _("No known case fits this log."), lede

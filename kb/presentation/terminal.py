@@ -40,6 +40,9 @@ def _report(report: Report) -> Iterator[StyledLine]:
         yield report.headline, "bold yellow"
         yield from _errors(report.errors)
         yield _BLANK
+    for note in report.releases:
+        yield from ((note.heading, "bold"), (f"  {note.advice}", ""))
+        yield from ((f"  {note.url}", "cyan"), _BLANK) if note.url else (_BLANK,)
     # Beside a sure answer, the rest deserves a line and a link.
     for finding in (*(report.trailing if report.is_sure else report.leading), *report.notices):
         yield from _in_brief(finding, with_evidence=not report.is_sure)

@@ -1,6 +1,6 @@
 from django.urls import path
 
-from kb.web.views import box, case, codes, language, listing, result, syndication
+from kb.web.views import box, case, codes, language, listing, result, syndication, upgrade
 
 app_name = "web"
 urlpatterns = [
@@ -19,6 +19,7 @@ urlpatterns = [
     path("c/<int:id>/", case.permalink, name="permalink"),
     path("codes/", codes.code_list, name="codes"),
     path("codes/<str:code>/", codes.code_page, name="code"),
+    path("upgrade/", upgrade.upgrade_page, name="upgrade"),
     path("oembed/", syndication.oembed, name="oembed"),
     path("feed.atom", syndication.feed, name="feed"),
     path("opensearch.xml", syndication.opensearch, name="opensearch"),

@@ -26,6 +26,11 @@ from kb.models import Case
 from kb.presentation.data import answer_data
 from kb.presentation.explanation import explanation_data
 from kb.reducing import Brief, Watched, WatchList, reduced
+from kb.releases.indexing.archives import IndexingError, module_files
+from kb.releases.indexing.linking import Linker
+from kb.releases.indexing.modules import Module
+from kb.releases.indexing.pieces import Outliner
+from kb.releases.packages import Package
 from kb.signatures import extract_signature
 from kb.signatures.phrases import parse_phrase
 from kb.signatures.profile import Profile, build_profile
@@ -33,6 +38,7 @@ from kb.versions import read_environment
 from kb.versions.applicability import judge
 from kb.versions.compatibility import compatibility_hints
 from kb.versions.ranges import check_range, check_version, in_range
+from tests.releases.making import source_archive, wheel
 
 _RUNBOOK = "---\ntags: a\n---\n# 缺库\n## 现象\n```\nImportError: x\n```\n## Cause (en)\nA\n"
 _SHEET = "xl/worksheets/sheet1.xml"
@@ -116,6 +122,21 @@ def _reduced_forms():
         yield write_reduced(ReducedJob(logs, [LogFile("done", "b")], skipped, timezone.now()))
 
 
+def releases(data):
+    """The bytes are tried as a wheel, as a source archive and as a module's source."""
+    files = [("gears/__init__.py", data)]
+    for name in ("gears.whl", "gears.tar.gz"):
+        with suppress(IndexingError):
+            files += module_files(name, io.BytesIO(data), "gears")
+    modules = [Module(path, Outliner().of_file(source or b"")) for path, source in files]
+    list(Linker(Package("gears", "gears"), modules).groups())
+
+
+def _releases():
+    source = "from .a import *\n\nclass A(b.B):\n    x: int\n\n    def f(self):\n        raise E(f'{x} a')"
+    return [source.encode(), wheel({"a.py": source}), source_archive({"gears/a.py": source})]
+
+
 def _import(file_format, data):
     with transaction.atomic(), suppress(CaseFileError):
         list(Import([read_file("cases", data, file_format)]).apply())
@@ -193,6 +214,7 @@ TARGETS = {
     "uploads": (uploads, _archives),
     "reducer": (reducer, _logs),
     "reduced": (reduced_form, lambda: list(_reduced_forms())),
+    "releases": (releases, _releases),
     "yaml": (partial(_import, "yaml"), lambda: [_exported("yaml"), b"- &a {title: x}\n- <<: *a"]),
     "json": (partial(_import, "json"), lambda: [_exported("jsonl"), _issues()]),
     "markdown": (partial(_import, "markdown"), lambda: [_RUNBOOK.encode(), _exported("markdown")]),

@@ -14,7 +14,8 @@ from kb.catalogue.sources import SHIPPED, fetch
 from kb.exchange.problems import CaseFileError
 from kb.models import Case, InstalledPack
 from kb.models.active_packs import follow_packs
-from kb.packs import PackError, active_packs
+from kb.packs import Pack, PackError, active_packs
+from kb.releases.checking import check_releases
 from kb.rules import check_rules
 
 _SOURCE = "a folder, a .zip or .tar.* archive, a git URL, or shipped:NAME"
@@ -102,7 +103,7 @@ class Command(BaseCommand):
 
     def _check(self, *, source: str, ref: str, **_: Any) -> None:
         pack = self._fetch(source, ref).pack
-        count, problems = 0, check_rules(pack)
+        count, problems = 0, _faults(pack)
         if not problems:  # the cases are read and matched by these rules
             count, problems, warnings = try_cases(pack)
             self._warn(warnings)
@@ -126,7 +127,7 @@ class Command(BaseCommand):
         known = set(InstalledPack.objects.values_list("digest", flat=True))
         new = [pack for pack, source in arrivals if source and digest_of(pack) not in known]
         # A faulty rule could spoil every answer, not only those of its own pack.
-        if problems := [f"{pack.name}: {each}" for pack in new for each in check_rules(pack)]:
+        if problems := [f"{pack.name}: {each}" for pack in new for each in _faults(pack)]:
             raise CaseFileError(*problems)
         names = [pack.name for pack, _source in arrivals]
         is_update = {pack.name for pack in active_packs()}.issuperset(names)
@@ -150,3 +151,7 @@ def _installed(name: str) -> str:
 
 def _way_back(name: str) -> str:
     return f"`faultbook pack add {SHIPPED}{name}` brings back the shipped pack {name}."
+
+
+def _faults(pack: Pack) -> list[str]:
+    return check_rules(pack) + check_releases(pack)
