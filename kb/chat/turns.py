@@ -127,7 +127,7 @@ class Turn:
         else:
             yield from writer.about_words(cases, is_weak=diagnosis.is_weak)
         self.verdict = "possible" if cases else "none"
-        if not cases and not diagnosis.code:
+        if diagnosis.is_chatter:
             return  # small talk must not end a conversation
         yield from self._invitation()
         # Versions that were given ahead of any question were meant for this one.

@@ -113,7 +113,7 @@ def test_a_version_marks_the_listed_cases(say, sprockets):
 
 def test_the_language_lasts_and_small_talk_ends_nothing(say):
     say(f"求助\n{ERROR}")
-    say("zeppelin")
+    say("same error here")
 
     assert "先加载环境变量" in say("1")
 
@@ -165,6 +165,10 @@ def test_a_new_question_starts_afresh(say, sprockets):
     say("1")
     say("that fixed it")
     assert votes() == [("sprocket-jam", "fixed", {})]
+
+    say(LOG)
+    say("how do I feed the zeppelin?")
+    assert "nothing was saved" in say("that fixed it")
 
     say(LOG)
     assert CASE["title"] not in say("new question: CANN version: 8.2.RC1\nall quiet\nstep 2")
