@@ -25,6 +25,8 @@ class UnknownEncodingError(ValueError):
 
 def encoding_of(data: bytes) -> str:
     """UTF-8, unless the bytes tell of another."""
+    if data.isascii() and b"\0" not in data:
+        return "utf-8"
     import chardet  # here, as most commands read no text and it takes 50 ms
 
     sample = _UNTELLING.sub(_shortened, data, _SAMPLE_BYTES // _CONTEXT)[:_SAMPLE_BYTES]

@@ -12,6 +12,7 @@ from kb.logs.pictures.formats import HEAD, is_picture
 from kb.logs.streams import Stream
 
 _BLOCK = 2**20
+_TELLING = 2**17  # characters by which a file is judged to be text
 # Control characters that no terminal output has; compressed data is one tenth of these.
 _UNPRINTABLE = bytes(set(range(1, 32)) - set(b"\a\b\t\n\v\f\r\x1b"))
 _HOLE = re.compile("\0\0\0\0\0\0\0\0+")  # spelt out, the pattern is found as a plain string is
@@ -59,7 +60,7 @@ def _text_of(file: File) -> Text | PassedOver:
         return PassedOver(file.place, "binary")
     if not first.strip() and not file.stream.peek(1):
         return PassedOver(file.place, "empty")
-    if is_binary(first):
+    if is_binary(first[:_TELLING]):
         return PassedOver(file.place, "binary")
     text = (each.replace("\0", " ") for each in chain([first], blocks))
     return Text(file.place, text, file.stream.tell)

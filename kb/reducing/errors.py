@@ -1,12 +1,11 @@
 """Keeps a log's errors and warnings: the first few of each, its last, and how many there were."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
-from itertools import compress
 
 from kb.reducing.keeping import Need, Stretch
-from kb.reducing.rows import Batch
+from kb.reducing.rows import Batch, finder_of
 from kb.reducing.sample import Sample
 from kb.reducing.thresholds import FULL_REPEATS, MAX_SPOKEN
 from kb.signatures.screening import telling_of_failure, thin_out
@@ -55,25 +54,21 @@ class ErrorLines:
     def read(
         self,
         batch: Batch,
-        data: bytes,
-        forms: Sequence[bytes],
         new: Sample,
         speakers: Mapping[int, bytes],
     ) -> None:
         shapes = new.shapes
         telling = set(telling_of_failure(dict.fromkeys(shapes.values())))
-        self._forms.update(forms[index] for index, each in shapes.items() if each in telling)
-        self._forms.update(map(forms.__getitem__, _exceptions(data)))
-        if self._forms.isdisjoint(forms):
+        self._forms.update(batch.forms[index] for index, each in shapes.items() if each in telling)
+        self._forms.update(map(batch.forms.__getitem__, _exceptions(batch)))
+        if not (indexes := batch.rows_of(self._forms, only_own=True)):
             return
-        own = forms[batch.own.start : batch.own.stop]
-        indexes = list(compress(batch.own, map(self._forms.__contains__, own)))
         shapes = shapes | Sample(batch, set(indexes) - shapes.keys()).shapes
         places = defaultdict(list)
         for index in indexes:
             places[shapes[index]].append(index)
         chosen = {*thin_out(places), *(places.keys() & self._errors.keys())}
-        is_flood = len(places) > MAX_READ and 2 * len(indexes) > len(own)
+        is_flood = len(places) > MAX_READ and 2 * len(indexes) > len(batch.own)
         for shape in filter(chosen.__contains__, places):
             error = self._errors.setdefault(shape, _Error())
             self._note(error, batch, places[shape], is_flood=is_flood)
@@ -111,11 +106,11 @@ class ErrorLines:
         self._errors = {shape: each for shape, each in self._errors.items() if shape in chosen}
 
 
-def _exceptions(data: bytes) -> Iterator[int]:
+def _exceptions(batch: Batch) -> Iterator[int]:
     """The rows that end tracebacks, where an error need have no word of failure."""
-    if _FRAME in data:
-        text = data.decode()
-        index = counted = 0
+    if frames := finder_of(_FRAME).find_matches_as_indexes(batch.data):
+        text = batch.data[batch.data.rfind(b"\n", 0, frames[0][1]) + 1 :].decode()
+        index, counted = len(batch.rows) - 1 - text.count("\n"), 0
         for start in traceback_ends(text):
             index += text.count("\n", counted, start)
             counted = start

@@ -6,14 +6,14 @@ apart at memory speed; only the first row of each, and the rows of telling forms
 
 from collections.abc import Iterable
 from dataclasses import replace
-from itertools import chain, filterfalse, islice
+from itertools import chain, filterfalse
 
 from kb.reducing.errors import ErrorLines
 from kb.reducing.keeping import Need, Selection, Stretch
 from kb.reducing.phrases import PhraseLines, WatchList
 from kb.reducing.remarks import RemarkLines, VersionLines
 from kb.reducing.rows import MARGIN, Batch, batches
-from kb.reducing.sample import DIGITS, Sample
+from kb.reducing.sample import Sample
 from kb.reducing.speakers import SpeakerLines
 from kb.reducing.thresholds import MAX_FORMS, MAX_FORMS_BYTES, MAX_RECURRING
 
@@ -64,14 +64,12 @@ class _Reducer:
             self._known, self._known_bytes = set(), 0
             for each in (self._phrases, self._errors, self._speakers):
                 each.forget_forms()
-        data = b"\n".join(batch.rows)
-        forms = data.translate(None, DIGITS).split(b"\n")
-        new = Sample(batch, self._new_rows(batch, forms), reach=2)
-        self._phrases.read(batch, data, forms, new)
-        self._versions.read(batch, forms, new)
-        speakers = self._speakers.read(batch, data, forms, new)
-        self._errors.read(batch, data, forms, new, speakers)
-        self._remarks.read(batch, forms, new, speakers)
+        new = Sample(batch, self._new_rows(batch), reach=2)
+        self._phrases.read(batch, new)
+        self._versions.read(batch, new)
+        speakers = self._speakers.read(batch, new)
+        self._errors.read(batch, new, speakers)
+        self._remarks.read(batch, new, speakers)
         self._note_ends(batch)
 
     def selection(self, name: str) -> Selection:
@@ -85,20 +83,25 @@ class _Reducer:
         length = max((each.numbers[-1] for each in stretches), default=1)
         return Selection.of(name, length, stretches, self._errors.counts())
 
-    def _new_rows(self, batch: Batch, forms: list[bytes]) -> list[int]:
+    def _new_rows(self, batch: Batch) -> list[int]:
         """The first of each form that the log has not had."""
-        own = forms[batch.own.start : batch.own.stop]
-        last = dict(zip(own, batch.own, strict=True))
-        new = list(filterfalse(self._known.__contains__, last))
-        if len(new) < len(last) < len(own) or len(last) <= MAX_RECURRING:
-            for form, index in islice(last.items(), MAX_RECURRING):
-                if form in self._lasts or len(self._lasts) < MAX_RECURRING:
-                    self._lasts[form] = Stretch.around(batch, index, _LAST_OF_FORM)
-        if len(new) <= 8:
-            indexes = [own.index(form) + batch.own.start for form in new]
+        forms, backwards = batch.forms, batch.forms[::-1]
+        new = list(filterfalse(self._known.__contains__, batch.tally))
+        if len(batch.tally) <= MAX_RECURRING:
+            last = {form: len(forms) - 1 - backwards.index(form) for form in batch.tally}
+            indexes, index = [], 0
+            for form in new:  # they are in the order of their first rows
+                indexes.append(index := forms.index(form, index))
         else:
-            first = dict(zip(reversed(own), reversed(batch.own), strict=True))
+            recurring = (
+                form for form, times in batch.tally.most_common(MAX_RECURRING) if times > 1
+            )
+            last = {form: len(forms) - 1 - backwards.index(form) for form in recurring}
+            first = dict(zip(backwards, range(len(forms) - 1, -1, -1), strict=True))
             indexes = list(map(first.__getitem__, new))
+        for form, index in last.items():
+            if form in self._lasts or len(self._lasts) < MAX_RECURRING:
+                self._lasts[form] = Stretch.around(batch, index, _LAST_OF_FORM)
         self._known.update(new)
         self._known_bytes += sum(map(len, new)) + _FORM_COST * len(new)
         for index in indexes[: MAX_FORMS - len(self._firsts)]:

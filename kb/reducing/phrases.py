@@ -2,23 +2,24 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Mapping, Sequence
-from itertools import compress
+from collections.abc import Iterable, Iterator, Mapping
 from typing import NamedTuple
 
-from ahocorasick_rs import BytesAhoCorasick, Implementation
+from ahocorasick_rs import BytesAhoCorasick
 
 from kb.logs.log_file import Kept
 from kb.reducing.keeping import Need, Stretch
-from kb.reducing.rows import Batch
-from kb.reducing.sample import DIGITS, Sample
+from kb.reducing.rows import DIGITS, Batch, finder_of
+from kb.reducing.sample import Sample
 from kb.signatures import formats
 from kb.signatures.log import Log
 from kb.signatures.phrases import Pieces, locate_phrase
 
 _REACH = ((Need.AROUND, 6, 6), (Need.PHRASE, 1, 2))  # a frame above it, and the rest of it below
 _NUMBER = re.compile(rb"\d+")
-_TELLING_LETTERS = 5  # fewer, as in EI0006, would be found in every form
+_SPACES = re.compile(rb"  +")
+_RARE_NUMBER = 3  # digits
+_SINGLY = 40  # numbers; one pass for many takes as long as so many passes for one
 _FIRST_TRIES = 3
 
 
@@ -30,13 +31,11 @@ class Watched(NamedTuple):
 class _Finder:
     """Several phrases may go by the same key."""
 
-    def __init__(
-        self, keys: Iterable[tuple[bytes, int]], kind: Implementation | None = None
-    ) -> None:
+    def __init__(self, keys: Iterable[tuple[bytes, int]]) -> None:
         by_key = defaultdict(list)
         for key, phrase in keys:
             by_key[key].append(phrase)
-        self.automaton = BytesAhoCorasick(list(by_key), implementation=kind)
+        self.automaton = BytesAhoCorasick(list(by_key))
         self.phrases = list(by_key.values())
 
 
@@ -46,19 +45,25 @@ class WatchList:
     def __init__(self, phrases: Iterable[Watched]) -> None:
         self.phrases = sorted({each for each in phrases if each.pieces})
         self.numbers: dict[int, bytes] = {}  # the longest in each phrase that has any
-        longest, letters, bare = [], [], []
+        longest, letters, bare = [], [], set()
         for place, phrase in enumerate(self.phrases):
             pieces = [piece.encode() for piece in phrase.pieces]
             longest.append((max(pieces, key=len), place))
             if numbers := _NUMBER.findall(b" ".join(pieces)):
                 self.numbers[place] = max(numbers, key=len)
-                key = max((each.translate(None, DIGITS + b" ") for each in pieces), key=len)
-                if len(key) >= _TELLING_LETTERS:
+                # EI0* goes on in digits, so its word is " ei ".
+                closed = (each + b" " * each[-1:].isdigit() for each in pieces)
+                if (key := max(map(_without_digits, closed), key=len)).strip():
                     letters.append((key, place))
                 else:
-                    bare.append((self.numbers[place], place))
+                    bare.add(self.numbers[place])
         self.by_words, self.by_letters = _Finder(longest), _Finder(letters)
-        self.by_number = _Finder(bare, Implementation.DFA)
+        few = len(bare) <= _SINGLY
+        self.bare_numbers = list(map(finder_of, bare)) if few else [BytesAhoCorasick(sorted(bare))]
+
+
+def _without_digits(folded: bytes) -> bytes:
+    return _SPACES.sub(b" ", folded.translate(None, DIGITS))
 
 
 class PhraseLines:
@@ -76,14 +81,14 @@ class PhraseLines:
     def forget_forms(self) -> None:
         self._by_form.clear()
 
-    def read(self, batch: Batch, data: bytes, forms: Sequence[bytes], new: Sample) -> None:
+    def read(self, batch: Batch, new: Sample) -> None:
         watch = self._watch
         rows_of: defaultdict[int, list[int]] = defaultdict(list)
         if new.indexes:
-            letters = new.folded.translate(None, DIGITS + b" ")
+            letters = _without_digits(new.folded)
             for key, index in new.hits(watch.by_letters.automaton, letters):
-                self._by_form[forms[index]].update(watch.by_letters.phrases[key])
-        numbered = {*self._with_numbers(batch, data, forms), *self._with_bare_numbers(data)}
+                self._by_form[batch.forms[index]].update(watch.by_letters.phrases[key])
+        numbered = set(self._with_numbers(batch))
         for sample in (new, Sample(batch, numbered.difference(new.indexes))):
             for key, index in sample.hits_across_rows(watch.by_words.automaton):
                 for phrase in watch.by_words.phrases[key]:
@@ -99,31 +104,26 @@ class PhraseLines:
             },
         )
 
-    def _with_numbers(self, batch: Batch, data: bytes, forms: Sequence[bytes]) -> Iterator[int]:
-        present = self._by_form.keys() & forms if self._by_form else ()
-        wanted = {
-            form: {self._watch.numbers[each] for each in self._by_form[form] - self._said}
-            for form in present
-        }
-        there = {each for each in set().union(*wanted.values()) if each in data}
-        wanted = {form: numbers & there for form, numbers in wanted.items() if numbers & there}
-        for index in compress(range(len(forms)), map(wanted.__contains__, forms)) if wanted else ():
-            if any(map(batch.rows[index].__contains__, wanted[forms[index]])):
-                yield index
-
-    def _with_bare_numbers(self, data: bytes) -> Iterator[int]:
-        finder = self._watch.by_number
-        index = counted = 0
-        hits = (
-            finder.automaton.find_matches_as_indexes(data, overlapping=True)
-            if finder.phrases
-            else ()
-        )
-        for key, _start, end in hits:
-            if not self._said.issuperset(finder.phrases[key]):
-                index += data.count(b"\n", counted, end)
-                counted = end
-                yield index
+    def _with_numbers(self, batch: Batch) -> Iterator[int]:
+        """The rows that may have a phrase which the first of their form lacked."""
+        forms_of = defaultdict(set)
+        for form in self._by_form.keys() & batch.tally.keys() if self._by_form else ():
+            for phrase in self._by_form[form] - self._said:
+                forms_of[self._watch.numbers[phrase]].add(form)
+        for number, forms in forms_of.items():
+            if (
+                len(number) < _RARE_NUMBER
+                or sum(map(batch.tally.__getitem__, forms)) < len(batch.rows) // 50
+            ):
+                yield from (each for each in batch.rows_of(forms) if number in batch.rows[each])
+            else:
+                yield from (
+                    each
+                    for each in batch.rows_with(finder_of(number))
+                    if batch.forms[each] in forms
+                )
+        for finder in self._watch.bare_numbers:
+            yield from batch.rows_with(finder)
 
     def _locate(self, batch: Batch, rows_of: Mapping[int, list[int]]) -> None:
         """As the matcher will: a line that only quotes a phrase does not end the search for it."""

@@ -1,9 +1,8 @@
 """Keeps the lines that state a version, and those that the rules for jobs may read."""
 
 from collections import defaultdict, deque
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
-from itertools import compress
 
 from kb.reducing.cues import job_cues
 from kb.reducing.keeping import Need, Stretch
@@ -31,19 +30,18 @@ class VersionLines:
     def stretches(self) -> Iterable[Stretch]:
         return self._kept.values()
 
-    def read(self, batch: Batch, forms: Sequence[bytes], new: Sample) -> None:
-        self._read(batch, forms, new)
+    def read(self, batch: Batch, new: Sample) -> None:
+        self._read(batch, new)
         open_forms = {form for form, known in self._stated.items() if len(known) < MAX_RESTATEMENTS}
         others = []
-        if not open_forms.isdisjoint(forms):
-            for index in compress(range(len(forms)), map(open_forms.__contains__, forms)):
-                known, row = self._stated[forms[index]], batch.rows[index]
-                if len(known) < MAX_RESTATEMENTS and not any(map(row.__contains__, known)):
-                    known.append(row)
-                    others.append(index)
-        self._read(batch, forms, Sample(batch, others, reach=2))
+        for index in batch.rows_of(open_forms):
+            known, row = self._stated[batch.forms[index]], batch.rows[index]
+            if len(known) < MAX_RESTATEMENTS and not any(map(row.__contains__, known)):
+                known.append(row)
+                others.append(index)
+        self._read(batch, Sample(batch, others, reach=2))
 
-    def _read(self, batch: Batch, forms: Sequence[bytes], sample: Sample) -> None:
+    def _read(self, batch: Batch, sample: Sample) -> None:
         for each in read_environment(sample.text).statements if sample.indexes else ():
             index, key = (
                 sample.indexes[each.line - 1],
@@ -51,7 +49,7 @@ class VersionLines:
             )
             if key not in self._kept and len(self._kept) < MAX_STATEMENTS:
                 self._kept[key] = Stretch.around(batch, index, _STATEMENT)
-                self._stated.setdefault(forms[index], []).append(each.version.encode())
+                self._stated.setdefault(batch.forms[index], []).append(each.version.encode())
 
 
 @dataclass
@@ -74,17 +72,12 @@ class RemarkLines:
         for remark in self._remarks.values():
             yield from (*remark.first, *remark.between, *remark.last, *remark.by_speaker.values())
 
-    def read(
-        self, batch: Batch, forms: Sequence[bytes], new: Sample, speakers: Mapping[int, bytes]
-    ) -> None:
+    def read(self, batch: Batch, new: Sample, speakers: Mapping[int, bytes]) -> None:
         for _cue, index in new.hits(job_cues(), new.folded):
-            self._remarks.setdefault(forms[index], _Remark())
-        if self._remarks.keys().isdisjoint(forms):
-            return
+            self._remarks.setdefault(batch.forms[index], _Remark())
         places = defaultdict(list)
-        own = forms[batch.own.start : batch.own.stop]
-        for index in compress(batch.own, map(self._remarks.__contains__, own)):
-            places[forms[index]].append(index)
+        for index in batch.rows_of(self._remarks.keys(), only_own=True):
+            places[batch.forms[index]].append(index)
         for form in _ends_of(list(places)):
             self._note(self._remarks[form], batch, places[form], speakers)
         self._remarks = {form: self._remarks[form] for form in _ends_of(list(self._remarks))}

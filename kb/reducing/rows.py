@@ -1,20 +1,27 @@
 """A stream of text as batches of rows: lines, their redrawings, and parts of very long ones."""
 
 from bisect import bisect_left, bisect_right
-from collections.abc import Iterable, Iterator, Sequence
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence, Set
 from dataclasses import dataclass
-from itertools import chain, count, repeat
+from functools import lru_cache
+from itertools import chain, compress, count, repeat
+
+from ahocorasick_rs import BytesAhoCorasick
+from propcache import cached_property
 
 from kb.reducing.thresholds import BLOCK, LONG_ROW
 from kb.signatures.lines import parts_of_line
 from kb.signatures.thresholds import WINDOW_OVERLAP
 
+DIGITS = b"0123456789"
+_FEW = 8
 MARGIN = 200  # rows on each side of a batch's own, which bounds any row's surroundings
 
 Row = tuple[int, int, bytes]  # its position, its line's number, and its text
 
 
-@dataclass(frozen=True)
+@dataclass
 class Batch:
     """Each row of a log is among the `own` of exactly one batch."""
 
@@ -24,6 +31,48 @@ class Batch:
     base: int  # the position of the first row
     opening: Row | None  # the first row of the line that `rows` begins in
 
+    @cached_property
+    def data(self) -> bytes:
+        return b"\n".join(self.rows)
+
+    @cached_property
+    def forms(self) -> list[bytes]:
+        """Each row without its digits."""
+        return self.data.translate(None, DIGITS).split(b"\n")
+
+    @cached_property
+    def tally(self) -> Counter[bytes]:
+        return Counter(self.forms)
+
+    def rows_of(self, forms: Set[bytes], *, only_own: bool = False) -> list[int]:
+        present = (
+            [each for each in forms if each in self.tally]
+            if len(forms) < len(self.tally)
+            else [each for each in self.tally if each in forms]
+        )
+        if (
+            len(present) > _FEW
+            or sum(map(self.tally.__getitem__, present)) > len(self.rows) // _FEW
+        ):
+            found = list(compress(count(), map(forms.__contains__, self.forms)))
+        else:
+            found = sorted(chain.from_iterable(map(self._places, present)))
+        if only_own:
+            return found[bisect_left(found, self.own.start) : bisect_left(found, self.own.stop)]
+        return found
+
+    def rows_with(self, automaton: BytesAhoCorasick) -> Iterator[int]:
+        index = counted = 0
+        for _pattern, _start, end in automaton.find_matches_as_indexes(self.data):
+            index += self.data.count(b"\n", counted, end)
+            counted = end
+            yield index
+
+    def _places(self, form: bytes) -> Iterator[int]:
+        index = -1
+        for _ in range(self.tally[form]):
+            yield (index := self.forms.index(form, index + 1))
+
     def ends_of_line(self, index: int) -> list[Row]:
         """A prompt's quotes may stand far from the error that they enclose."""
         number = self.numbers[index]
@@ -32,6 +81,12 @@ class Batch:
             return []
         ends = [(self.base + each, number, self.rows[each]) for each in (first, last)]
         return [self.opening, *ends] if self.opening and self.opening[1] == number else ends
+
+
+@lru_cache(maxsize=1024)
+def finder_of(text: bytes) -> BytesAhoCorasick:
+    """For a single string it is ten times as quick as `in`."""
+    return BytesAhoCorasick([text])
 
 
 def blocks_of(text: str) -> Iterator[str]:

@@ -11,8 +11,6 @@ from kb.reducing.rows import Batch
 from kb.signatures.folding import fold, shape
 from kb.signatures.lines import plain_text
 
-DIGITS = b"0123456789"
-
 
 class Sample:
     def __init__(self, batch: Batch, indexes: Iterable[int], reach: int = 0) -> None:

@@ -2,7 +2,7 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from itertools import compress
 
 from kb.reducing.cues import speaker_patterns
@@ -31,20 +31,17 @@ class SpeakerLines:
     def forget_forms(self) -> None:
         self._forms.clear()
 
-    def read(
-        self, batch: Batch, data: bytes, forms: Sequence[bytes], new: Sample
-    ) -> dict[int, bytes]:
+    def read(self, batch: Batch, new: Sample) -> dict[int, bytes]:
         """Who printed each row, where the log has had more than one speaker."""
         rows = new.text.split("\n") if new.indexes else []
         tried = rows[:: 1 + len(rows) // SPEAKER_SAMPLE]
         for pattern in speaker_patterns():
             if pattern in self._forms or any(map(pattern.search, tried)):
                 named = compress(new.indexes, map(pattern.search, rows))
-                self._forms[pattern].update(map(forms.__getitem__, named))
+                self._forms[pattern].update(map(batch.forms.__getitem__, named))
         speakers: dict[int, bytes] = {}
         for pattern, its_forms in self._forms.items():
-            indexes = list(compress(range(len(forms)), map(its_forms.__contains__, forms)))
-            by_speaker = _by_speaker(pattern, batch, data, indexes) if indexes else {}
+            by_speaker = _by_speaker(pattern, batch, its_forms)
             for speaker, rows_of in by_speaker.items():
                 self._note(batch, speaker, rows_of)
                 if len(by_speaker) > 1 or len(self._first) > len(self._forms):
@@ -63,12 +60,14 @@ class SpeakerLines:
 
 
 def _by_speaker(
-    pattern: re.Pattern[str], batch: Batch, data: bytes, indexes: list[int]
+    pattern: re.Pattern[str], batch: Batch, forms: set[bytes]
 ) -> dict[bytes, list[int]]:
+    if not (indexes := batch.rows_of(forms)):
+        return {}
     # Most files have one writer, and counting its name is quicker than reading each row's.
     if first := pattern.search(batch.rows[indexes[0]].decode()):
         name = first.string[first.start() : first.end() + 1].encode()
-        if len(name) >= _TELLING_NAME and data.count(name) == len(indexes):
+        if len(name) >= _TELLING_NAME and batch.data.count(name) == len(indexes):
             return {_speaker(pattern, first.groups() or (first[0],)): indexes}
     rows = b"\n".join(map(batch.rows.__getitem__, indexes)).decode().split("\n")
     by_name = defaultdict(list)

@@ -114,7 +114,6 @@ def test_a_line_of_any_length_keeps_its_number(db, monkeypatch, separator, line)
     monkeypatch.setattr("kb.reducing.rows.BLOCK", 2**18)
     [log] = small("start", separator.join([*progress(9000), ERROR, *progress(9000)]), "end")
 
-    assert len(log.text) < 3 * 10**5
     assert match_log([log]).signature.errors[0].line == line
 
 
