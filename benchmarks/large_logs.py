@@ -9,6 +9,7 @@ from functools import partial
 
 from benchmarks.catalogue import generate_records, progress_lines
 from benchmarks.harness import median_times, report, scratch_portal, store
+from kb.logs.log_file import LogFile
 
 MB = 10**6
 
@@ -35,12 +36,35 @@ def _unbroken(size: int) -> str:
     return progress_lines(size).replace("\n", " ")
 
 
+def _random_words(size: int) -> str:
+    chance = random.Random(1)
+    return "".join(chance.choices(string.ascii_lowercase * 3 + " " * 12 + "\n", k=size))
+
+
+def _tiny_lines(size: int) -> str:
+    chance = random.Random(1)
+    return "\n".join(
+        map(
+            "".join,
+            zip(*[iter(chance.choices(string.ascii_lowercase, k=size * 3 // 4))] * 3, strict=False),
+        )
+    )
+
+
+def _in_files(text: str, files: int) -> list[LogFile]:
+    lines = text.splitlines(keepends=True)
+    return [LogFile("".join(lines[each::files]), f"{each}.log") for each in range(files)]
+
+
 KINDS: dict[str, Callable[[int], str]] = {
     "progress lines": progress_lines,
     "one unbroken line": _unbroken,
     "one error, repeated": _repeated_errors,
     "all-distinct errors": distinct_errors,
+    "random words": _random_words,
+    "tiny lines": _tiny_lines,
 }
+_ALSO_IN_FILES = ("all-distinct errors", "random words")
 
 
 def _with_failure(filler: str, failure: str, position: float) -> str:
@@ -78,9 +102,8 @@ def main() -> None:
             log = _with_failure(filler, derived["logs"][0], 0.5)
             triple = _with_failure(make(30 * MB), derived["logs"][0], 0.5)
             jobs = {"10": partial(match_log, log), "30": partial(match_log, triple)}
-            times = median_times(
-                {**jobs, "re": partial(re.sub, r"0x[0-9a-f]+|\d+", "0", log)}, rounds=3
-            )
+            reference = partial(re.sub, r"0x[0-9a-f]+|\d+", "0", log)
+            times = median_times({**jobs, "re": reference}, rounds=3)
             ratio, growth = times["10"] / times["re"], times["30"] / times["10"]
             memory = _peak_memory(jobs["30"])
             memory_growth = memory / _peak_memory(jobs["10"])
@@ -88,6 +111,12 @@ def main() -> None:
             report(
                 f"{kind}: 10 MB / re.sub", f"{times['10']:.2f} s, {ratio:.1f}x", "<= 5x", ratio <= 5
             )
+            if kind in _ALSO_IN_FILES:
+                spread = median_times(
+                    {"files": partial(match_log, _in_files(log, 200)), "re": reference}, rounds=3
+                )
+                ratio = spread["files"] / spread["re"]
+                report(f"{kind}: in 200 files / re.sub", f"{ratio:.1f}x", "<= 5x", ratio <= 5)
             report(f"{kind}: time, 30 MB / 10 MB", f"{growth:.1f}x", "~3x", growth < 4)
             figure = f"{memory / MB:.0f} MB, {memory_growth:.1f}x"
             report(f"{kind}: memory, 30 MB / 10 MB", figure, "~3x", memory_growth < 4)

@@ -9,7 +9,9 @@ from kb.versions import Environment, read_environment
 
 
 def logs_of(files: Sequence[LogFile]) -> list[Log]:
-    return [Log(file.text, file.name, file.kept) for file in files]
+    logs = [Log(file.text, file.name, file.kept) for file in files]
+    Log.thin_out_together(logs)
+    return logs
 
 
 def versions_in(files: Sequence[LogFile]) -> Environment:

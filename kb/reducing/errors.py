@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 
-from kb.reducing.keeping import Need, Stretch
+from kb.reducing.keeping import Need, Quota, Stretch
 from kb.reducing.rows import Batch, finder_of
 from kb.reducing.sample import Sample
 from kb.reducing.thresholds import FULL_REPEATS, MAX_SPOKEN
@@ -30,13 +30,15 @@ class _Error:
 class ErrorLines:
     """They are chosen as `Log` chooses the lines that it reads closely."""
 
-    def __init__(self) -> None:
+    def __init__(self, quota: Quota) -> None:
+        self._quota = quota
         self._forms: set[bytes] = set()
         self._errors: dict[bytes, _Error] = {}  # by shape
         self._spoken = 0
 
     def stretches(self) -> Iterator[Stretch]:
         self._thin_out()
+        self._quota.spend(self._errors)
         for error in self._errors.values():
             yield from error.first
             yield from error.last
@@ -67,8 +69,8 @@ class ErrorLines:
         places = defaultdict(list)
         for index in indexes:
             places[shapes[index]].append(index)
-        chosen = {*thin_out(places), *(places.keys() & self._errors.keys())}
-        is_flood = len(places) > MAX_READ and 2 * len(indexes) > len(batch.own)
+        chosen = {*thin_out(places, self._quota.size), *(places.keys() & self._errors.keys())}
+        is_flood = len(places) > self._quota.size and 2 * len(indexes) > len(batch.own)
         for shape in filter(chosen.__contains__, places):
             error = self._errors.setdefault(shape, _Error())
             self._note(error, batch, places[shape], is_flood=is_flood)
@@ -102,7 +104,7 @@ class ErrorLines:
             error.by_speaker[speaker] = first, Stretch.around(batch, index, _OF_A_RANK)
 
     def _thin_out(self) -> None:
-        chosen = set(thin_out(self._errors))
+        chosen = set(thin_out(self._errors, self._quota.size))
         self._errors = {shape: each for shape, each in self._errors.items() if shape in chosen}
 
 

@@ -6,16 +6,17 @@ apart at memory speed; only the first row of each, and the rows of telling forms
 
 from collections.abc import Iterable
 from dataclasses import replace
-from itertools import chain, filterfalse
+from itertools import chain, count, filterfalse
 
 from kb.reducing.errors import ErrorLines
-from kb.reducing.keeping import Need, Selection, Stretch
+from kb.reducing.keeping import Need, Quota, Selection, Stretch
 from kb.reducing.phrases import PhraseLines, WatchList
 from kb.reducing.remarks import RemarkLines, VersionLines
 from kb.reducing.rows import MARGIN, Batch, batches
 from kb.reducing.sample import Sample
 from kb.reducing.speakers import SpeakerLines
 from kb.reducing.thresholds import MAX_FORMS, MAX_FORMS_BYTES, MAX_RECURRING
+from kb.signatures.thresholds import MAX_READ
 
 _HEAD = ((Need.SPARE, 0, 100), (Need.NEAR, 0, 10))
 _TAIL = ((Need.SPARE, MARGIN, 0), (Need.AROUND, 60, 0), (Need.NEAR, 20, 0), (Need.ENDING, 4, 0))
@@ -24,28 +25,34 @@ _LAST_OF_FORM = ((Need.SPARE, 0, 0),)
 _FORM_COST = 100  # bytes that Python needs beside each
 
 
-def reduce_file(name: str, blocks: Iterable[str], watch: WatchList) -> Selection:
-    reducer, has_breaks = _Reducer(watch), False
+class Reducer:
+    """For the logs of one job."""
 
-    def noticing(block: str) -> str:
-        nonlocal has_breaks
-        has_breaks = has_breaks or "\n" in block
-        has_returns.add("\r" in block)
-        return block
-
-    has_returns: set[bool] = set()
-    for batch in batches(map(noticing, blocks)):
-        reducer.read(batch)
-    selection = reducer.selection(name)
-    if not has_breaks and any(has_returns):  # as `LogFile.of` has it, they are then the line ends
-        numbers = [each + 1 for each in selection.positions]
-        return replace(selection, numbers=numbers, length=max(numbers, default=1))
-    return selection
-
-
-class _Reducer:
     def __init__(self, watch: WatchList) -> None:
-        self._phrases, self._errors = PhraseLines(watch), ErrorLines()
+        self._watch, self._errors, self._forms = watch, Quota(MAX_READ), Quota(MAX_FORMS)
+
+    def reduce(self, name: str, blocks: Iterable[str]) -> Selection:
+        line_ends: set[str] = set()
+
+        def noticed(block: str) -> str:
+            if "\n" not in line_ends:
+                line_ends.update(filter(block.__contains__, "\n\r"))
+            return block
+
+        file = _File(self._watch, self._errors, self._forms)
+        for batch in batches(map(noticed, blocks)):
+            file.read(batch)
+        selection = file.selection(name)
+        if line_ends == {"\r"}:  # as `LogFile.of` has it, they then end its lines
+            numbers = [each + 1 for each in selection.positions]
+            return replace(selection, numbers=numbers, length=max(numbers, default=1))
+        return selection
+
+
+class _File:
+    def __init__(self, watch: WatchList, errors: Quota, forms: Quota) -> None:
+        self._phrases, self._errors = PhraseLines(watch), ErrorLines(errors)
+        self._quota, self._most_forms = forms, forms.size
         self._speakers, self._versions, self._remarks = (
             SpeakerLines(),
             VersionLines(),
@@ -85,26 +92,20 @@ class _Reducer:
 
     def _new_rows(self, batch: Batch) -> list[int]:
         """The first of each form that the log has not had."""
-        forms, backwards = batch.forms, batch.forms[::-1]
+        forms = batch.forms
         new = list(filterfalse(self._known.__contains__, batch.tally))
-        if len(batch.tally) <= MAX_RECURRING:
-            last = {form: len(forms) - 1 - backwards.index(form) for form in batch.tally}
-            indexes, index = [], 0
-            for form in new:  # they are in the order of their first rows
-                indexes.append(index := forms.index(form, index))
-        else:
-            recurring = (
-                form for form, times in batch.tally.most_common(MAX_RECURRING) if times > 1
-            )
-            last = {form: len(forms) - 1 - backwards.index(form) for form in recurring}
-            first = dict(zip(backwards, range(len(forms) - 1, -1, -1), strict=True))
-            indexes = list(map(first.__getitem__, new))
-        for form, index in last.items():
-            if form in self._lasts or len(self._lasts) < MAX_RECURRING:
+        indexes, index = [], 0
+        for form in new:  # they are in the order of their first rows
+            indexes.append(index := forms.index(form, index))
+        # Where most rows are of a form of their own, only those at the end are worth a look.
+        start = 0 if len(batch.tally) <= MAX_RECURRING else max(0, len(forms) - MAX_FORMS)
+        for form, index in dict(zip(forms[start:], count(start), strict=False)).items():
+            if batch.tally[form] > 1 and (form in self._lasts or len(self._lasts) < MAX_RECURRING):
                 self._lasts[form] = Stretch.around(batch, index, _LAST_OF_FORM)
         self._known.update(new)
+        self._quota.spend(new[:MAX_FORMS])
         self._known_bytes += sum(map(len, new)) + _FORM_COST * len(new)
-        for index in indexes[: MAX_FORMS - len(self._firsts)]:
+        for index in indexes[: self._most_forms - len(self._firsts)]:
             self._firsts.append(Stretch.around(batch, index, _FIRST_OF_FORM))
         return indexes
 

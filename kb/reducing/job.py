@@ -7,7 +7,7 @@ from typing import NamedTuple
 from kb.logs.log_file import LogFile
 from kb.packs import Pack, activate, active_packs
 from kb.reducing import thresholds
-from kb.reducing.file import reduce_file
+from kb.reducing.file import Reducer
 from kb.reducing.keeping import Need, Selection
 from kb.reducing.phrases import WatchList
 from kb.reducing.rows import blocks_of
@@ -65,9 +65,9 @@ def _reduced(streams: Iterable[Stream], brief: Brief) -> list[LogFile]:
 def _within(streams: Iterable[Stream], watch: WatchList, room: int) -> list[LogFile]:
     selections: list[Selection] = []
     sizes: list[list[int]] = []
-    added = 0
+    reducer, added = Reducer(watch), 0
     for name, blocks in streams:
-        selections.append(reduce_file(name, blocks, watch))
+        selections.append(reducer.reduce(name, blocks))
         sizes.append(selections[-1].sizes())
         if (added := added + sum(sizes[-1])) > thresholds.ROOM // 2:
             _fit(selections, sizes, room)

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from kb.logs.log_file import Kept, LogFile
 from kb.reducing.rows import Batch, Row
-from kb.reducing.thresholds import MAX_STRETCH_BYTES
+from kb.reducing.thresholds import CROWDED, IN_A_CROWD, MAX_STRETCH_BYTES
 
 ROW_COST = 16  # bytes beside a row's text, as it is sent
 
@@ -22,6 +22,22 @@ class Need(IntEnum):
     NEAR = 3
     AROUND = 4
     SPARE = 5
+
+
+class Quota:
+    """How many distinct things each file keeps: few, once the job has shown a flood of them."""
+
+    def __init__(self, usual: int) -> None:
+        self._usual = usual
+        self._seen: set[int] = set()
+
+    @property
+    def size(self) -> int:
+        return IN_A_CROWD if len(self._seen) > CROWDED else self._usual
+
+    def spend(self, things: Iterable[bytes]) -> None:
+        if len(self._seen) <= CROWDED:
+            self._seen.update(map(hash, things))
 
 
 Reach = Sequence[tuple[Need, int, int]]  # rows before and after, the widest first

@@ -51,7 +51,7 @@ class Batch:
             else [each for each in self.tally if each in forms]
         )
         if (
-            len(present) > _FEW
+            len(present) > _FEW // 2
             or sum(map(self.tally.__getitem__, present)) > len(self.rows) // _FEW
         ):
             found = list(compress(count(), map(forms.__contains__, self.forms)))

@@ -15,7 +15,7 @@ from kb.signatures.lines import plain_text
 class Sample:
     def __init__(self, batch: Batch, indexes: Iterable[int], reach: int = 0) -> None:
         chosen = set(indexes)
-        for _ in range(reach):
+        for _ in range(reach if len(chosen) < len(batch.rows) else 0):
             chosen |= {*map((1).__add__, chosen), *map((-1).__add__, chosen)}
         self.indexes = sorted(
             chosen - {*range(-reach, 0), *range(len(batch.rows), len(batch.rows) + reach)}
@@ -32,14 +32,15 @@ class Sample:
 
     def hits(self, automaton: BytesAhoCorasick, lines: bytes) -> Iterator[tuple[int, int]]:
         """Each pattern's number and the row where it starts. `lines` has one for each row."""
-        ends: list[int] = []
-        for pattern, start, _end in automaton.find_matches_as_indexes(lines, overlapping=True):
-            ends = ends or list(accumulate(len(each) + 1 for each in lines.split(b"\n")))
-            yield pattern, self.indexes[bisect_right(ends, start)]
+        row = counted = 0
+        for pattern, _start, end in automaton.find_matches_as_indexes(lines, overlapping=True):
+            row += lines.count(b"\n", counted, end)
+            counted = end
+            yield pattern, self.indexes[row]
 
     def hits_across_rows(self, automaton: BytesAhoCorasick) -> Iterator[tuple[int, int]]:
         ends: list[int] = []
         joined = self.folded.replace(b" \n", b"")
         for pattern, start, _end in automaton.find_matches_as_indexes(joined, overlapping=True):
-            ends = ends or list(accumulate(len(each) - 1 for each in self.folded.split(b"\n")))
+            ends = ends or list(accumulate(map((-1).__add__, map(len, self.folded.split(b"\n")))))
             yield pattern, self.indexes[min(bisect_right(ends, start), len(ends) - 1)]

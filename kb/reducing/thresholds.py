@@ -13,6 +13,8 @@ MAX_STRETCH_BYTES = 2**14  # of one row's surroundings, beyond the nearest
 
 # What is kept of a file, in rows
 MAX_FORMS = 1000  # the first of each distinct form
+CROWDED = 4000  # distinct forms, or errors, in a job's earlier files
+IN_A_CROWD = 24  # of either, which a further file then keeps
 MAX_RECURRING = 200  # the last of each form that recurs
 FULL_REPEATS = 4  # of an error, with all their surroundings: a job is restarted a few times
 MAX_REMARKS = 4200  # of one form with a job's cue: a table has a row for each rank

@@ -3,9 +3,10 @@
 from array import array
 from bisect import bisect_left, bisect_right
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
-from itertools import accumulate
+from itertools import accumulate, compress, count
+from operator import attrgetter, ne, sub
 
 from propcache import cached_property
 
@@ -17,7 +18,7 @@ from kb.signatures.lines import read_lines
 from kb.signatures.messages import Message, Severity, read_messages
 from kb.signatures.payloads import Span, find_payloads, quieten
 from kb.signatures.screening import telling_of_failure, thin_out
-from kb.signatures.thresholds import HEADING_REACH, MAX_PLACES
+from kb.signatures.thresholds import CROWD, FILE_ENDS, HEADING_REACH, MAX_PLACES
 from kb.signatures.tracebacks import traceback_ends
 
 
@@ -58,22 +59,39 @@ class Log:
                     if row in kept.counts
                 ]
                 numbers = [kept.numbers[row] for row in rows]
-                batch = self._with_gaps_marked(batch)
+                batch = self._with_gaps_marked(batch, kept)
             # Without its line breaks, so that a phrase is found across one.
             folded.append(batch.replace(b" \n", b"")[:-1])
             self._numbers.extend(numbers)
-            _extend(self._starts, (len(line) + 1 for line in lines))
-            _extend(self._folded_starts, (len(line) - 1 for line in batch.split(b"\n")))
+            _extend(self._starts, map((1).__add__, map(len, lines)))
+            _extend(self._folded_starts, map((-1).__add__, map(len, batch.split(b"\n"))))
         for each, total in totals:
             if each in noted:
                 noted[each].count = max(noted[each].count, total)
         self._text = "\n".join(texts)
         self.folded = b"".join([*folded, b" "])
-        self._repeats = {self._first_own(noted[each]): noted[each] for each in thin_out(noted)}
+        self._telling = {each: self._first_own(noted[each]) for each in thin_out(noted)}
+        self._repeats = {index: noted[each] for each, index in self._telling.items()}
         self._traceback_ends = {
             self._first_like(bisect_right(self._starts, start) - 1, noted)
             for start in traceback_ends(self._text)
         }
+
+    @staticmethod
+    def thin_out_together(logs: Sequence["Log"]) -> None:
+        """A flood of distinct errors costs no more in many files than in one."""
+        shapes = dict.fromkeys(
+            each for log in sorted(logs, key=attrgetter("name")) for each in log._telling
+        )
+        if len(shapes) > CROWD:
+            chosen = set(thin_out(shapes))
+            for log in logs:
+                indexes = sorted(log._repeats)
+                read = {*indexes[:FILE_ENDS], *indexes[-FILE_ENDS:], *log._traceback_ends}
+                read.update(index for each, index in log._telling.items() if each in chosen)
+                log._repeats = {
+                    index: each for index, each in log._repeats.items() if index in read
+                }
 
     def __len__(self) -> int:
         return len(self._numbers)
@@ -165,10 +183,13 @@ class Log:
     def _left_out_before(self, index: int) -> int:
         return self._kept.positions[self._rows[index]] - self._rows[index] if self._kept else 0
 
-    def _with_gaps_marked(self, batch: bytes) -> bytes:
+    def _with_gaps_marked(self, batch: bytes, kept: Kept) -> bytes:
         """No phrase may run on from one line to another that was far from it."""
-        lines = enumerate(batch.split(b"\n"), len(self))
-        return b"\n".join(b" |" + line if self.follows_gap(at) else line for at, line in lines)
+        lines, rows = batch.split(b"\n"), self._rows[max(0, len(self) - 1) :]
+        left_out = list(map(sub, map(kept.positions.__getitem__, rows), rows))
+        for place in compress(count(0 if len(self) else 1), map(ne, left_out, left_out[1:])):
+            lines[place] = b" |" + lines[place]
+        return b"\n".join(lines)
 
     def _first_own(self, repeats: Repeats) -> int:
         """A prompt may quote the very line that is printed later."""

@@ -3,6 +3,7 @@
 import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
+from itertools import chain, compress
 
 from ahocorasick_rs import BytesAhoCorasick
 
@@ -44,19 +45,19 @@ def telling_of_failure(shapes: Iterable[bytes]) -> Iterator[bytes]:
             yield shape
 
 
-def thin_out(shapes: Iterable[bytes]) -> list[bytes]:
-    """At most `MAX_READ` lines: a few of each family, and the rarest families first.
+def thin_out(shapes: Iterable[bytes], most: int = MAX_READ) -> list[bytes]:
+    """At most so many lines: a few of each family, and the rarest families first.
 
     A family is the lines that are alike but for words that few lines have, so a real failure
     stands out from any number of errors that differ in a name.
     """
     shapes = list(shapes)
-    if len(shapes) <= MAX_READ:
+    if len(shapes) <= most:
         return shapes
-    sample = shapes[:: max(1, len(shapes) // FAMILY_SAMPLE)]
-    counts = Counter(word for shape in sample for word in set(shape.split()))
+    sample = shapes[:: max(1, len(shapes) // min(FAMILY_SAMPLE, 4 * most))]
+    counts = Counter(chain.from_iterable(map(set, map(bytes.split, sample))))
     common = frozenset(
-        word for word, count in counts.items() if count > len(sample) // COMMON_WORD_ONE_IN
+        compress(counts, map((len(sample) // COMMON_WORD_ONE_IN).__lt__, counts.values()))
     )
     families = defaultdict(list)
     for shape in shapes:
@@ -68,6 +69,6 @@ def thin_out(shapes: Iterable[bytes]) -> list[bytes]:
         for family in sorted(families.values(), key=len)
         for shape in (family if len(family) <= FLOOD else family[:PER_FAMILY])
     ]
-    quarter = MAX_READ // 4
+    quarter = most // 4
     ends = [*shapes[: quarter // 2], *shapes[-quarter // 2 :], *loners[:quarter]]
-    return list(dict.fromkeys([*ends, *ranked]))[:MAX_READ]
+    return list(dict.fromkeys([*ends, *ranked]))[:most]

@@ -10,6 +10,8 @@ MIN_BROKEN_WORDS = 0.3  # share of the cuts at a width; lines that long by chanc
 
 # Screening, which bounds the work on a large log
 MAX_READ = 400  # distinct lines that are read closely
+CROWD = 1000  # such lines in all of a job's files, past which they are thinned out together
+FILE_ENDS = 2  # at each end of a file, which are read even so
 PER_FAMILY = 3  # lines that stand for a flood of like ones
 FLOOD = 30  # like lines, up to which each is read
 FAMILY_SAMPLE = 500  # lines in which words are counted
