@@ -29,7 +29,7 @@ class Stream(io.RawIOBase):
                 self._buffer += chunk
         except self._faults:
             self.is_damaged, self._chunks = True, iter(())
-        return bytes(self._buffer[:size])
+        return bytes(memoryview(self._buffer)[:size])
 
     def read(self, size: int = -1) -> bytes:
         if size < 0:

@@ -10,7 +10,7 @@ from kb.versions import Environment, read_environment
 
 def logs_of(files: Sequence[LogFile]) -> list[Log]:
     logs = [Log(file.text, file.name, file.kept) for file in files]
-    Log.thin_out_together(logs)
+    Log.read_together(logs)
     return logs
 
 

@@ -67,6 +67,7 @@ POSSIBLE_SCALE = 0.6  # of its score, which a possible case shows
 MIN_OVERLAP = 0.3  # of a clause's weight; with less in the whole log it cannot agree
 LOOKUP_STEMS = 4  # a clause that has none of the heaviest stems cannot agree either
 LARGE_LOG = 50_000  # bytes from which a case's rare word may be on every line
+FILES_PER_LEAD = 8  # in which a case's word leads to quiet lines; one that more have is not rare
 LEADS_WEIGHED = 14  # words that are then counted, at one pass over the log each
 COMMON_KEY_VOTE = 0.5  # for a key whose supporting cases are too many to read
 CROWDED_KEY_VOTE = 0.25  # for one whose decisive cases are

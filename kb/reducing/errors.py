@@ -4,18 +4,20 @@ from collections import defaultdict
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 
-from kb.reducing.keeping import Need, Quota, Stretch
-from kb.reducing.rows import Batch, finder_of
+from kb.reducing.keeping import Need, Quota, Reach, Stretch
+from kb.reducing.rows import MARGIN, Batch, finder_of
 from kb.reducing.sample import Sample
 from kb.reducing.thresholds import FULL_REPEATS, MAX_SPOKEN
 from kb.signatures.screening import telling_of_failure, thin_out
 from kb.signatures.thresholds import MAX_PLACES, MAX_READ
 from kb.signatures.tracebacks import traceback_ends
 
-_FULL = ((Need.SPARE, 80, 40), (Need.AROUND, 40, 20), (Need.NEAR, 4, 12), (Need.ERROR, 0, 0))
-_REPEAT = ((Need.SPARE, 12, 12), (Need.AROUND, 2, 2))
+_FULL = ((Need.SPARE, 80, 40), (Need.AROUND, 12, 16), (Need.NEAR, 4, 12), (Need.ERROR, 0, 0))
+_WARNING = ((Need.SPARE, 12, 16), (Need.AROUND, 2, 4), (Need.ERROR, 0, 0))
+_REPEAT = ((Need.SPARE, 12, 12), (Need.AROUND, 0, 0))
 _OF_A_RANK = ((Need.AROUND, 3, 3), (Need.NEAR, 0, 0))
 _IN_A_FLOOD = ((Need.AROUND, 2, 2), (Need.ERROR, 0, 0))
+_GRAVE = (b"error", b"exception", b"fatal")
 _FRAME = b'", line '
 
 
@@ -62,7 +64,8 @@ class ErrorLines:
         shapes = new.shapes
         telling = set(telling_of_failure(dict.fromkeys(shapes.values())))
         self._forms.update(batch.forms[index] for index, each in shapes.items() if each in telling)
-        self._forms.update(map(batch.forms.__getitem__, _exceptions(batch)))
+        exceptions = dict(_exceptions(batch))
+        self._forms.update(map(batch.forms.__getitem__, exceptions))
         if not (indexes := batch.rows_of(self._forms, only_own=True)):
             return
         shapes = shapes | Sample(batch, set(indexes) - shapes.keys()).shapes
@@ -73,20 +76,32 @@ class ErrorLines:
         is_flood = len(places) > self._quota.size and 2 * len(indexes) > len(batch.own)
         for shape in filter(chosen.__contains__, places):
             error = self._errors.setdefault(shape, _Error())
-            self._note(error, batch, places[shape], is_flood=is_flood)
+            usual = _IN_A_FLOOD if is_flood else _WARNING if _is_warning(shape) else _FULL
+            self._note(error, batch, places[shape], usual, exceptions)
             if speakers:
                 self._note_speakers(error, batch, places[shape], speakers)
         if len(self._errors) > 4 * MAX_READ:
             self._thin_out()
 
-    def _note(self, error: _Error, batch: Batch, indexes: list[int], *, is_flood: bool) -> None:
+    def _note(
+        self,
+        error: _Error,
+        batch: Batch,
+        indexes: list[int],
+        usual: Reach,
+        exceptions: Mapping[int, int],
+    ) -> None:
+        def full(index: int) -> Reach:
+            return (
+                ((Need.AROUND, exceptions[index], 16), *_FULL[2:]) if index in exceptions else usual
+            )
+
         error.count += len(indexes)
-        full = _IN_A_FLOOD if is_flood else _FULL
         for index in indexes[: MAX_PLACES - len(error.first)]:
-            reach = full if len(error.first) < FULL_REPEATS else _REPEAT
+            reach = full(index) if len(error.first) < FULL_REPEATS else _REPEAT
             error.first.append(Stretch.around(batch, index, reach))
         if error.count > FULL_REPEATS:
-            error.last = [Stretch.around(batch, indexes[-1], full)]
+            error.last = [Stretch.around(batch, indexes[-1], full(indexes[-1]))]
 
     def _note_speakers(
         self, error: _Error, batch: Batch, indexes: list[int], speakers: Mapping[int, bytes]
@@ -108,12 +123,18 @@ class ErrorLines:
         self._errors = {shape: each for shape, each in self._errors.items() if shape in chosen}
 
 
-def _exceptions(batch: Batch) -> Iterator[int]:
-    """The rows that end tracebacks, where an error need have no word of failure."""
+def _is_warning(shape: bytes) -> bool:
+    return b"warn" in shape and not any(map(shape.__contains__, _GRAVE))
+
+
+def _exceptions(batch: Batch) -> Iterator[tuple[int, int]]:
+    """The rows that end tracebacks, which need have no word of failure, and their heights."""
     if frames := finder_of(_FRAME).find_matches_as_indexes(batch.data):
         text = batch.data[batch.data.rfind(b"\n", 0, frames[0][1]) + 1 :].decode()
         index, counted = len(batch.rows) - 1 - text.count("\n"), 0
         for start in traceback_ends(text):
             index += text.count("\n", counted, start)
             counted = start
-            yield index
+            above = range(index - 1, max(index - MARGIN, -1), -1)
+            top = next((each for each in above if b"Traceback (" in batch.rows[each]), index)
+            yield index, max(index - top + 4, 12)

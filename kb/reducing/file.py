@@ -15,13 +15,13 @@ from kb.reducing.remarks import RemarkLines, VersionLines
 from kb.reducing.rows import MARGIN, Batch, batches
 from kb.reducing.sample import Sample
 from kb.reducing.speakers import SpeakerLines
-from kb.reducing.thresholds import MAX_FORMS, MAX_FORMS_BYTES, MAX_RECURRING
+from kb.reducing.thresholds import MAX_FORMS, MAX_FORMS_BYTES, MAX_RECURRING, MAX_REMARK_FORMS
 from kb.signatures.thresholds import MAX_READ
 
 _HEAD = ((Need.SPARE, 0, 100), (Need.NEAR, 0, 10))
 _TAIL = ((Need.SPARE, MARGIN, 0), (Need.AROUND, 60, 0), (Need.NEAR, 20, 0), (Need.ENDING, 4, 0))
 _FIRST_OF_FORM = ((Need.SPARE, 1, 1),)
-_LAST_OF_FORM = ((Need.SPARE, 0, 0),)
+_LAST_OF_FORM = ((Need.AROUND, 0, 0),)
 _FORM_COST = 100  # bytes that Python needs beside each
 
 
@@ -29,7 +29,8 @@ class Reducer:
     """For the logs of one job."""
 
     def __init__(self, watch: WatchList) -> None:
-        self._watch, self._errors, self._forms = watch, Quota(MAX_READ), Quota(MAX_FORMS)
+        self._watch = watch
+        self._quotas = Quota(MAX_READ), Quota(MAX_FORMS), Quota(MAX_REMARK_FORMS)
 
     def reduce(self, name: str, blocks: Iterable[str]) -> Selection:
         line_ends: set[str] = set()
@@ -39,7 +40,7 @@ class Reducer:
                 line_ends.update(filter(block.__contains__, "\n\r"))
             return block
 
-        file = _File(self._watch, self._errors, self._forms)
+        file = _File(self._watch, *self._quotas)
         for batch in batches(map(noticed, blocks)):
             file.read(batch)
         selection = file.selection(name)
@@ -50,13 +51,13 @@ class Reducer:
 
 
 class _File:
-    def __init__(self, watch: WatchList, errors: Quota, forms: Quota) -> None:
+    def __init__(self, watch: WatchList, errors: Quota, forms: Quota, remarks: Quota) -> None:
         self._phrases, self._errors = PhraseLines(watch), ErrorLines(errors)
         self._quota, self._most_forms = forms, forms.size
         self._speakers, self._versions, self._remarks = (
             SpeakerLines(),
             VersionLines(),
-            RemarkLines(),
+            RemarkLines(remarks),
         )
         self._known: set[bytes] = set()
         self._known_bytes = 0

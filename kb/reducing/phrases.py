@@ -11,11 +11,13 @@ from kb.logs.log_file import Kept
 from kb.reducing.keeping import Need, Stretch
 from kb.reducing.rows import DIGITS, Batch, finder_of
 from kb.reducing.sample import Sample
+from kb.reducing.thresholds import MAX_PHRASE_FORMS
 from kb.signatures import formats
 from kb.signatures.log import Log
 from kb.signatures.phrases import Pieces, locate_phrase
 
 _REACH = ((Need.AROUND, 6, 6), (Need.PHRASE, 1, 2))  # a frame above it, and the rest of it below
+_AGAIN = ((Need.NEAR, 1, 2),)
 _NUMBER = re.compile(rb"\d+")
 _SPACES = re.compile(rb"  +")
 _RARE_NUMBER = 3  # digits
@@ -72,11 +74,13 @@ class PhraseLines:
     def __init__(self, watch: WatchList) -> None:
         self._watch = watch
         self._said: set[int] = set()
+        self._forms_with: defaultdict[bytes, set[int]] = defaultdict(set)
+        self._last: dict[int, Stretch] = {}
         self._kept: dict[tuple[int, bool, bool], Stretch] = {}
         self._by_form: defaultdict[bytes, set[int]] = defaultdict(set)  # with other digits
 
     def stretches(self) -> Iterable[Stretch]:
-        return self._kept.values()
+        return [*self._kept.values(), *self._last.values()]
 
     def forget_forms(self) -> None:
         self._by_form.clear()
@@ -84,6 +88,7 @@ class PhraseLines:
     def read(self, batch: Batch, new: Sample) -> None:
         watch = self._watch
         rows_of: defaultdict[int, list[int]] = defaultdict(list)
+        last: dict[int, int] = {}
         if new.indexes:
             letters = _without_digits(new.folded)
             for key, index in new.hits(watch.by_letters.automaton, letters):
@@ -91,6 +96,9 @@ class PhraseLines:
         numbered = set(self._with_numbers(batch))
         for sample in (new, Sample(batch, numbered.difference(new.indexes))):
             for key, index in sample.hits_across_rows(watch.by_words.automaton):
+                if len(self._forms_with) < MAX_PHRASE_FORMS:
+                    self._forms_with[batch.forms[index]].add(key)
+                last[key] = max(index, last.get(key, 0))
                 for phrase in watch.by_words.phrases[key]:
                     if phrase not in self._said:
                         rows_of[phrase].append(index)
@@ -103,6 +111,17 @@ class PhraseLines:
                 if len(rows) > _FIRST_TRIES and phrase not in self._said
             },
         )
+        self._note_last(batch, last)
+
+    def _note_last(self, batch: Batch, last: dict[int, int]) -> None:
+        repeats = batch.rows_of(self._forms_with.keys())
+        for form, index in dict(
+            zip(map(batch.forms.__getitem__, repeats), repeats, strict=True)
+        ).items():
+            last |= {key: max(index, last.get(key, 0)) for key in self._forms_with[form]}
+        for key, index in last.items():
+            if not self._said.isdisjoint(self._watch.by_words.phrases[key]):
+                self._last[key] = Stretch.around(batch, index, _AGAIN)
 
     def _with_numbers(self, batch: Batch) -> Iterator[int]:
         """The rows that may have a phrase which the first of their form lacked."""

@@ -5,20 +5,21 @@ from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 
 from kb.reducing.cues import job_cues
-from kb.reducing.keeping import Need, Stretch
+from kb.reducing.keeping import Need, Quota, Stretch
 from kb.reducing.rows import Batch
 from kb.reducing.sample import Sample
 from kb.reducing.thresholds import (
-    MAX_REMARK_FORMS,
     MAX_REMARKS,
     MAX_RESTATEMENTS,
     MAX_STATEMENTS,
     REMARK_ENDS,
 )
+from kb.signatures.screening import thin_out
 from kb.versions import read_environment
 
 _STATEMENT = ((Need.AROUND, 12, 4), (Need.ERROR, 3, 3))
-_AT_AN_END = ((Need.AROUND, 4, 4), (Need.NEAR, 0, 0))
+_AT_AN_END = ((Need.AROUND, 3, 3), (Need.NEAR, 0, 0))
+_ALONE = ((Need.NEAR, 0, 0),)
 _BETWEEN = ((Need.AROUND, 0, 0),)
 
 
@@ -64,32 +65,43 @@ class _Remark:
 class RemarkLines:
     """All the rows of a form with a cue; of a form that floods the log, the first and the last."""
 
-    def __init__(self) -> None:
+    def __init__(self, quota: Quota) -> None:
+        self._quota = quota
         self._remarks: dict[bytes, _Remark] = {}
         self._held = 0
 
     def stretches(self) -> Iterator[Stretch]:
+        self._quota.spend(self._remarks)
         for remark in self._remarks.values():
             yield from (*remark.first, *remark.between, *remark.last, *remark.by_speaker.values())
 
     def read(self, batch: Batch, new: Sample, speakers: Mapping[int, bytes]) -> None:
-        for _cue, index in new.hits(job_cues(), new.folded):
-            self._remarks.setdefault(batch.forms[index], _Remark())
+        cued = {batch.forms[index] for _cue, index in new.hits(job_cues(), new.folded)}
         places = defaultdict(list)
-        for index in batch.rows_of(self._remarks.keys(), only_own=True):
+        for index in batch.rows_of(cued | self._remarks.keys(), only_own=True):
             places[batch.forms[index]].append(index)
-        for form in _ends_of(list(places)):
-            self._note(self._remarks[form], batch, places[form], speakers)
-        self._remarks = {form: self._remarks[form] for form in _ends_of(list(self._remarks))}
+        most = self._quota.size
+        for form in dict.fromkeys([*thin_out(places, most), *filter(self._remarks.get, places)]):
+            self._note(self._remarks.setdefault(form, _Remark()), batch, places[form], speakers)
+        # The rest stand in the margin, and are not new when the next batch has them.
+        self._remarks |= {form: _Remark() for form in cued - places.keys() - self._remarks.keys()}
+        if len(self._remarks) > 4 * most:
+            self._remarks = {form: self._remarks[form] for form in thin_out(self._remarks, most)}
 
     def _note(
         self, remark: _Remark, batch: Batch, indexes: list[int], speakers: Mapping[int, bytes]
     ) -> None:
         remark.count += len(indexes)
         room = REMARK_ENDS - len(remark.first)
-        remark.first += [Stretch.around(batch, each, _AT_AN_END) for each in indexes[:room]]
+        remark.first += [
+            Stretch.around(batch, each, _AT_AN_END if each == indexes[0] else _ALONE)
+            for each in indexes[:room]
+        ]
         rest = indexes[room:]
-        remark.last += [Stretch.around(batch, each, _AT_AN_END) for each in rest[-REMARK_ENDS:]]
+        remark.last += [
+            Stretch.around(batch, each, _AT_AN_END if each == rest[-1] else _ALONE)
+            for each in rest[-REMARK_ENDS:]
+        ]
         if remark.count > MAX_REMARKS or self._held > 16 * MAX_REMARKS:
             remark.between.clear()
         else:
@@ -98,9 +110,4 @@ class RemarkLines:
         for speaker, index in {speakers[at]: at for at in rest if at in speakers}.items():
             if speaker in remark.by_speaker or self._held <= 32 * MAX_REMARKS:
                 self._held += speaker not in remark.by_speaker
-                remark.by_speaker[speaker] = Stretch.around(batch, index, _AT_AN_END[-1:])
-
-
-def _ends_of(forms: list[bytes]) -> list[bytes]:
-    half = MAX_REMARK_FORMS // 2
-    return forms if len(forms) <= MAX_REMARK_FORMS else forms[:half] + forms[-half:]
+                remark.by_speaker[speaker] = Stretch.around(batch, index, _ALONE)

@@ -1,5 +1,6 @@
 """A log, read once for both the extractor and the matcher."""
 
+import re
 from array import array
 from bisect import bisect_left, bisect_right
 from collections import Counter
@@ -21,6 +22,8 @@ from kb.signatures.screening import telling_of_failure, thin_out
 from kb.signatures.thresholds import CROWD, FILE_ENDS, HEADING_REACH, MAX_PLACES
 from kb.signatures.tracebacks import traceback_ends
 
+_NUMBER = re.compile(r"\d+")
+
 
 @dataclass
 class Repeats:
@@ -39,6 +42,7 @@ class Log:
         self._numbers = array("Q")
         self._starts, self._folded_starts = array("I", [0]), array("I", [0])
         self._read: dict[int, list[Message]] = {}
+        self._twins: dict[tuple[str, str], Message] | None = None
         self._payloads: dict[int, list[Span]] = {}
         texts, folded = [], []
         noted: dict[bytes, Repeats] = {}
@@ -78,8 +82,11 @@ class Log:
         }
 
     @staticmethod
-    def thin_out_together(logs: Sequence["Log"]) -> None:
-        """A flood of distinct errors costs no more in many files than in one."""
+    def read_together(logs: Sequence["Log"]) -> None:
+        """Errors cost little more in many files than in one, be they the same or all distinct."""
+        twins: dict[tuple[str, str], Message] = {}
+        for log in logs if len(logs) > 1 else ():
+            log._twins = twins
         shapes = dict.fromkeys(
             each for log in sorted(logs, key=attrgetter("name")) for each in log._telling
         )
@@ -137,6 +144,8 @@ class Log:
                 ends_traceback=index in self._traceback_ends,
             )
             self._read[index] = list(messages)
+            if self._twins is not None:
+                _pair(self._read[index], self._twins)
             if spans := self.payloads(index):
                 quieten(self._read[index], self.line(index), spans)
         return self._read[index]
@@ -226,6 +235,12 @@ class Log:
                     repeats.indexes.append(index)
         for each in chosen:
             noted[each].count += counts[each]
+
+
+def _pair(messages: list[Message], twins: dict[tuple[str, str], Message]) -> None:
+    for each in messages:
+        first = twins.setdefault((each.text, _NUMBER.sub("0", each.prefix)), each)
+        each.twin = None if first is each else first
 
 
 def _is_bare_heading(message: Message) -> bool:

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from enum import IntEnum
 
 from propcache import cached_property
@@ -36,10 +36,11 @@ class Message:
     severity: Severity
     prefix: str = ""
     ends_traceback: bool = False
+    twin: "Message | None" = field(default=None, compare=False, repr=False)  # in another file
 
     @cached_property
     def clauses(self) -> list[Clause]:
-        return read_clauses(self.text, self.prefix)
+        return self.twin.clauses if self.twin else read_clauses(self.text, self.prefix)
 
     @cached_property
     def specificity(self) -> Specificity:
