@@ -34,7 +34,7 @@ def gist(answer: "Answer") -> dict[str, Any]:
         "notices": [each.case.slug for each in answer.notices],
         "cause": cause and (cause.file, cause.line, cause.text, cause.count),
         "versions": (answer.environment.versions, answer.environment.conflicts),
-        "stated": answer.environment.statements,
+        "stated": set(answer.environment.statements),
         "job": answer.job,
     }
 
