@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from kb.jobs.ending_thresholds import STEP_REACH, STEP_TAIL
+from kb.jobs.ending_thresholds import FAR, STEP_REACH, STEP_TAIL
 from kb.jobs.marks import Marks, Means, says
 from kb.signatures.log import Log
 
@@ -22,14 +22,20 @@ def failed_step(log: Log, marks: Marks) -> FailedStep | None:
         return None
     cleanups = marks.lines(Means.CLEANUP)
     last = min([verdict, *cleanups[:1]])
-    # A step that is only skipped has no lines.
-    above = range(last - 1 - (last < verdict), max(last - STEP_REACH, -1), -1)
-    start = next((each for each in above if says(Means.STEP, log.line(each))), 0)
     if last < verdict:
+        # A step that is only skipped has no lines. A runner may also go on after a tool's verdict.
+        told = [each for each in marks.lines(Means.FAILED) if last - FAR < each < last]
+        start = _step_start(log, told[-1] if told else last - 1)
         resumed = max(each for each in cleanups if each < verdict) + 1
         return FailedStep(start, last, verdict, range(resumed, verdict + 1))
+    start = _step_start(log, verdict)
     end = _next_step(log, cleanups, verdict, STEP_REACH)
     return FailedStep(start, len(log) if end is None else end, verdict)
+
+
+def _step_start(log: Log, index: int) -> int:
+    above = range(index - 1, max(index - STEP_REACH, -1), -1)
+    return next((each for each in above if says(Means.STEP, log.line(each))), 0)
 
 
 def _verdict(log: Log, marks: Marks) -> int | None:

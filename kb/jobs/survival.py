@@ -59,7 +59,7 @@ class Survival:
 
     @property
     def is_post(self) -> bool:
-        return bool(self._seams)
+        return any(_SEAM.match(self._log.line(each).lstrip("> ")) for each in self._seams)
 
     def work_between(self, start: int, end: int) -> int:
         work = self._work

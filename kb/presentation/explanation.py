@@ -1,9 +1,10 @@
 """The rules and reasons behind an answer, as JSON data."""
 
 from kb.diagnosis import Diagnosis
+from kb.jobs.marks import rules_on
 from kb.matching import Match, Rejection, describe_reason
 from kb.presentation.job_data import Data, quote_data
-from kb.signatures.explaining import rules_on_line
+from kb.signatures.explaining import RuleHit, rules_on_line
 
 _MAX_READ = 4000  # characters of a line
 
@@ -17,13 +18,18 @@ def explanation_data(diagnosis: Diagnosis) -> Data:
     logs = {log.name: log for log in diagnosis.logs}
     return {
         "lines": [
-            quote | {"rules": [each._asdict() for each in rules_on_line(line[:_MAX_READ])]}
+            quote | {"rules": [each._asdict() for each in _rules(line[:_MAX_READ])]}
             for (name, number), quote in sorted(by_place.items())
             if (line := logs[name].lines.get(number)) is not None
         ],
         "cases": [_case(each, each.confidence) for each in shown]
         + [_case(each, "rejected") for each in answer.rejected],
     }
+
+
+def _rules(line: str) -> list[RuleHit]:
+    marks = (RuleHit("milestones", r["name"], r["pack"], text) for r, text in rules_on(line))
+    return [*rules_on_line(line), *marks]
 
 
 def _case(judged: Match | Rejection, outcome: str) -> Data:

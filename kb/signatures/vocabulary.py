@@ -33,7 +33,8 @@ FAILURE_PHRASES = frozenset(
     no space, no module, no matching, can not, could not, can t, couldn t, doesn t, out of memory,
     out of range, out of bound, out of bounds, time out, timed out, times out, too small, too large,
     too old, too many, too long, must be, should be, already in use, already used, already been,
-    already exists, 失 败, 错 误, 异 常, 无 法, 不 支 持, 超 时, 不 足, 不 存 在, 未 找 到, 找 不 到
+    already exists, giving up,
+    失 败, 错 误, 异 常, 无 法, 不 支 持, 超 时, 不 足, 不 存 在, 未 找 到, 找 不 到
     """.split(",")
 )
 # Settings and tallies that only name a failure: timeout=600, "0 errors", error_rate: 0.1.
@@ -45,7 +46,7 @@ _NOT_A_FAILURE = re.compile(
     r"|(?<![\w.-])[\w.-]{1,60}+['\"]? ?[=:] ?['\"]?(?:true|false),?['\"]?$"
     r"|(?<!\S)--[a-z][\w-]{1,60}"
     r"|\b(?:errors?|exceptions?|fail|assert|timeout|missing)\.(?:[cho]|cc|[ch]pp|py|rs|[jt]s|go)\b"
-    r"|\berror rate\b"
+    r"|\berror rate\b|\bterminated (?:successfully|normally)"
 )
 _not_failures = compiled("not_failures")
 _FAILURE_SIGNS = BytesAhoCorasick(

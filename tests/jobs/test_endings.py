@@ -9,6 +9,7 @@ from kb.intake import LogFile
 from kb.matching import Reason, match_log
 from kb.matching.watching import watch_list
 from kb.reducing import Brief, reduced
+from kb.signatures.proposal import propose_title
 
 pytestmark = pytest.mark.django_db
 
@@ -191,3 +192,7 @@ def test_a_caught_error_at_the_end_of_standard_error_yields_to_a_kill():
 
     for logs in (files(a=caught, b=STEPS + limit), files(err=caught + limit, out=STEPS)):
         assert match_log(logs).signature.cause.text == limit
+
+
+def test_a_proposed_title_leaves_out_a_code_that_stands_for_none():
+    assert propose_title("EZ9999: the gear train cannot engage") == "the gear train cannot engage"
