@@ -25,6 +25,7 @@ from kb.words.slang import gist_of
 
 MAX_NEARBY = 5
 _ENDS = 4000  # characters at each end of a log that tell what kind of job it is
+_NAMES = 20  # of files, likewise
 _FITS_FIRST = {"yes": 0, "unknown": 1, "no": 2}
 
 
@@ -120,8 +121,13 @@ class Diagnosis:
         text, answer = self.logs[0].text, self.answer
         errors = (error.text for error in answer.signature.errors)
         ends = text[:_ENDS], text[_ENDS:][-_ENDS:]
-        clues = "\n".join((*ends, *errors, *answer.environment.versions))
-        return next_steps(clues, get_language() or "en")
+        names = (log.name for log in self.logs[:_NAMES])
+        clues = "\n".join((*ends, *errors, *names, *answer.environment.versions))
+        job: list[str] = [each.reason for each in answer.job.culprits]
+        # One rank's own error may be another's doing, which only the others' logs would show.
+        job += [] if job and len(answer.job.workers) > 1 else ["no_culprit"]
+        job += [] if answer.signature.cause else ["no_cause"]
+        return next_steps(clues, get_language() or "en", job)
 
     def with_versions(self, environment: Environment) -> "Diagnosis":
         """Versions decide whether a fix applies and order equals; they never change the cases."""

@@ -174,6 +174,9 @@ class JobReport:
 def name_of(worker: Worker) -> str:
     if worker.rank is not None:
         name = _("rank %s") % worker.rank
+        # Where they are the same number, the device would say nothing new.
+        if worker.device not in (None, worker.rank):
+            name = _("%(rank)s (device %(device)s)") % {"rank": name, "device": worker.device}
     elif worker.device is not None:
         name = _("device %s") % worker.device
     else:

@@ -2,7 +2,9 @@
 
 import re
 from collections.abc import Iterator
+from typing import get_args
 
+from kb.jobs.job import Blame
 from kb.rules.kind import FLAG, NUMBER, TEXT, TEXTS, WORDING, Expression, Kind, Rule, Shape, choice
 from kb.signatures.explaining import rules_on_line
 from kb.signatures.formats import MEANINGS
@@ -16,6 +18,9 @@ _WORDS = Shape(
     "lower-case words with no punctuation (`pattern` takes a regular expression)",
     lambda value: TEXT.fits(value) and not re.search(r"(?<!\\)[A-Z]|[\[^'\"/=]|\(\?", value),
 )
+
+
+_SITUATIONS = ("no_cause", "no_culprit", *get_args(Blame))
 
 
 def _try_lines(name: str, rule: Rule) -> Iterator[str]:
@@ -61,8 +66,11 @@ def _of_lines(
 
 def _try_next_step(rule: Rule) -> Iterator[str]:
     def suits(sample: str) -> bool:
-        return any((s.name, s.pack) == (rule["name"], rule["pack"]) for s in next_steps(sample))
+        steps = next_steps(sample, job=_SITUATIONS)
+        return any((each.name, each.pack) == (rule["name"], rule["pack"]) for each in steps)
 
+    for unknown in sorted(set(rule.get("job", ())).difference(_SITUATIONS)):
+        yield f"has “{unknown}” under job, which takes {', '.join(_SITUATIONS)}"
     yield from (f"does not match its sample “{s}”" for s in rule["samples"] if not suits(s))
     for sample in filter(suits, rule.get("not_samples", ())):
         yield f"matches “{sample}”, which is among its not_samples"
@@ -116,7 +124,16 @@ LOG_KINDS = {
     "next_steps": Kind(
         {"advice": WORDING},
         _try_next_step,
-        {"when": TEXT, "commands": TEXT, "order": NUMBER, "not_samples": TEXTS},
-        lambda rule: [Expression("when", rule["when"], flags=re.I)] if "when" in rule else [],
+        {
+            "when": TEXT,
+            "unless": TEXT,
+            "job": TEXTS,
+            "commands": TEXT,
+            "order": NUMBER,
+            "not_samples": TEXTS,
+        },
+        lambda rule: [
+            Expression(key, rule[key], flags=re.I) for key in ("when", "unless") if key in rule
+        ],
     )
 }

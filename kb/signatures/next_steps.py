@@ -1,6 +1,7 @@
 """What to collect or try when no case explains a log."""
 
 import re
+from collections.abc import Collection
 from dataclasses import dataclass
 
 from kb.packs import per_packs
@@ -19,13 +20,12 @@ class Step:
 
 
 @per_packs
-def _steps() -> list[tuple[Rule, re.Pattern[str]]]:
-    ordered = sorted(rules("next_steps"), key=lambda rule: int(rule.get("order", DEFAULT_ORDER)))
-    return [(rule, re.compile(rule.get("when", ""), re.IGNORECASE)) for rule in ordered]
+def _steps() -> list[Rule]:
+    return sorted(rules("next_steps"), key=lambda rule: int(rule.get("order", DEFAULT_ORDER)))
 
 
-def next_steps(text: str, language: str = "en") -> list[Step]:
-    """The steps that suit a log or its excerpt, in English where the language is lacking."""
+def next_steps(text: str, language: str = "en", job: Collection[str] = ()) -> list[Step]:
+    """The steps that suit a log and what holds of its `job`, in English if the language lacks."""
     return [
         Step(
             rule["name"],
@@ -33,6 +33,8 @@ def next_steps(text: str, language: str = "en") -> list[Step]:
             in_language(by_language(rule["advice"]), language).strip(),
             rule.get("commands", "").strip(),
         )
-        for rule, when in _steps()
-        if when.search(text)
+        for rule in _steps()
+        if ("job" not in rule or any(each in job for each in rule["job"]))
+        and re.search(rule.get("when", ""), text, re.IGNORECASE)
+        and not ("unless" in rule and re.search(rule["unless"], text, re.IGNORECASE))
     ]

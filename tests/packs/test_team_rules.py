@@ -159,7 +159,7 @@ def test_the_rules_that_took_a_line_are_named():
 def test_next_steps_come_in_order_and_in_the_readers_language(use):
     use(next_steps=[{"name": "ask", "when": "ACL", "advice": {"en": "Ask."}, "samples": ["acl"]}])
 
-    steps = next_steps("RuntimeError: ACL stream synchronize failed", "zh-hans")
+    steps = next_steps("RuntimeError: ACL stream synchronize failed", "zh-hans", ["no_culprit"])
 
     names = "run-blocking ask collect-plog collect-versions paste-whole-output"
     assert [step.name for step in steps] == names.split()

@@ -13,7 +13,7 @@ from tests.web.logs import CAUSE, fields_of, page_of, text_of
 
 pytestmark = pytest.mark.django_db
 
-SENTENCE = "Rank 13 on worker-1 failed first; 63 others timed out waiting."
+SENTENCE = "Rank 13 (device 5) on worker-1 failed first; 63 others timed out waiting."
 
 
 def job_of(size, host="worker-{}", reason="own_error", state="failed"):
@@ -31,8 +31,10 @@ def job_of(size, host="worker-{}", reason="own_error", state="failed"):
 
 @pytest.fixture
 def with_job(monkeypatch):
-    def use(job, match=door.match_log):
-        monkeypatch.setattr(door, "match_log", lambda *a, **k: replace(match(*a, **k), job=job))
+    def use(job, match=door.match_both_readings):
+        monkeypatch.setattr(
+            door, "match_both_readings", lambda *a, **k: replace(match(*a, **k), job=job)
+        )
 
     return use
 
@@ -49,7 +51,7 @@ def test_the_page_its_link_the_terminal_and_chat_say_the_same(client, paste, wit
         ]
         assert [text_of(wait) for wait in each.select(".waits li")] == [
             "Ranks 1–12, 14–63 waited for rank 0 on worker-0",
-            "Rank 0 on worker-0 waited for rank 13 on worker-1",
+            "Rank 0 on worker-0 waited for rank 13 (device 5) on worker-1",
         ]
         lines = each.select_one(each.select_one(".cells.culprit a")["href"])
         assert each.select_one(lines.a["href"]).samp.text == CAUSE
@@ -68,8 +70,20 @@ def test_hosts_that_are_addresses_are_not_passed_on(client, paste, with_job):
 
 def test_a_culprit_with_no_log_is_asked_for():
     report = JobReport(job_data(job_of(16, reason="never_joined", state="missing")))
-    assert report.sentence.startswith("Rank 13 on worker-1 never joined;")
-    assert report.logs_to_fetch == "Fetch the log of rank 13 on worker-1, which is not among these."
+    assert report.sentence.startswith("Rank 13 (device 5) on worker-1 never joined;")
+    assert (
+        report.logs_to_fetch
+        == "Fetch the log of rank 13 (device 5) on worker-1, which is not among these."
+    )
+
+
+def test_the_next_steps_suit_the_job(paste, with_job):
+    log = "[rank0]: RuntimeError: the sprocket manifest is unreadable"
+    alone = paste(log).select_one(".findings .prose").text
+    with_job(job_of(16, reason="stopped", state="silent"))
+    hung = paste(log).select_one(".findings .prose").text
+    assert ("logs of all ranks" in alone, "py-spy" in alone) == (True, False)
+    assert ("logs of all ranks" in hung, "py-spy" in hung) == (False, True)
 
 
 def test_a_cycle_names_each_of_its_members():
