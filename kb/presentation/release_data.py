@@ -93,6 +93,8 @@ def _remedy(fact: NameFact) -> str:
         )
     if fact.has_parallel_series:
         return _("Look for a release of your series that has it, or change the calling code.")
+    if fact.is_too_old and not fact.version:
+        return _("If yours is older, install %(requirement)s.") % values
     if caller and caller.is_package:
         if fact.is_too_old is False:
             return _("Upgrade the caller, %(caller)s, or install %(requirement)s.") % values
@@ -129,15 +131,15 @@ def _about_message(fact: MessageFact) -> Iterator[str]:
         "package": fact.package,
         "releases": _releases(fact),
         "place": f"{fact.path} ({fact.function})" if fact.function else fact.path,
-        "number": fact.places,
+        "release": fact.release,
     }
     if fact.path:
-        yield _("%(package)s raises this message in %(place)s.") % values
+        yield _("%(package)s %(release)s raises this message in %(place)s.") % values
     else:
-        yield _("%(package)s raises this message in %(number)s files.") % values
-    yield _("It has this wording %(releases)s.") % values
+        yield _("%(package)s raises this message in several places.") % values
+    yield _("The wording is found %(releases)s.") % values
     if fact.present[-1].after:
-        yield _("That the wording is gone later does not mean that the fault is fixed.")
+        yield _("Later releases may word or build it differently; that is no sign of a fix.")
     yield from _limits(fact)
 
 

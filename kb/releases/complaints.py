@@ -1,5 +1,6 @@
 """Reads which name an error misses, in Python's own wordings and those that packs add."""
 
+import builtins
 import re
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -61,7 +62,8 @@ def complaint_in(text: str, frames: Sequence[Frame]) -> Complaint | None:
     if found := _IN_MODULE.search(text):
         return Complaint("import", found["name"], found["owner"], _top(found["owner"]))
     if "partially initialized" not in text and (found := _IN_CLASS.search(text)):
-        return Complaint("attribute", found["name"], found["owner"])
+        is_pythons = found["owner"] == "NoneType" or hasattr(builtins, found["owner"])
+        return None if is_pythons else Complaint("attribute", found["name"], found["owner"])
     if found := _KEYWORD.search(text):
         owner = _EATEN_INIT.sub("__init__", found["owner"])
         if owner == "__init__" and frames:  # before 3.10, Python leaves the class out

@@ -53,10 +53,10 @@ class NameFact(_Fact):
 
 @dataclass(frozen=True)
 class MessageFact(_Fact):
-    path: str  # empty, like the next two, where several files raise it
+    path: str  # empty, like the next two, where several places raise it
     function: str
     url: str
-    places: int
+    release: str  # the one that the place is of
 
 
 Fact = NameFact | MessageFact

@@ -77,7 +77,7 @@ def _reading() -> Iterator[None]:
 
 class Index:
     def __init__(self, content: bytes) -> None:
-        self._table = lru_cache(maxsize=16)(self._read)
+        self._table = lru_cache(maxsize=16)(self._text)
         with _reading():
             self._archive = zipfile.ZipFile(io.BytesIO(content))
             head = self._read("index.json")
@@ -88,7 +88,11 @@ class Index:
 
     def items(self, key: Key, name: str = "") -> Items:
         with _reading():
-            return self._ungrouped(self._table(f"{_table_of(key + name)}.json").get(key + name, {}))
+            # Parsing the whole table for one key would take longer than the match itself.
+            table, label = self._table(f"{_table_of(key + name)}.json"), json.dumps(key + name)
+            if (start := table.find(f"{label}:{{")) < 0:
+                return {}
+            return self._ungrouped(json.JSONDecoder().raw_decode(table, start + len(label) + 1)[0])
 
     @cached_property
     def anchors(self) -> frozenset[str]:
@@ -113,8 +117,11 @@ class Index:
         return items
 
     def _read(self, name: str) -> Any:
+        return json.loads(self._text(name))
+
+    def _text(self, name: str) -> str:
         with self._archive.open(name) as file:
-            return json.loads(file.read(_MAX_TABLE_BYTES))
+            return file.read(_MAX_TABLE_BYTES).decode()
 
 
 def packed(releases: list[Release], keys: Mapping[str, Items]) -> bytes:

@@ -12,6 +12,7 @@ from kb.releases.index import Key, Releases
 from kb.releases.packages import Package, component_of, indexed_packages
 from kb.releases.spans import newest, releases_like, spans_of, version_of
 from kb.releases.wordings import MIN_WORDS, anchors_in, words_matched, words_of
+from kb.signatures.wrappers import wordings
 
 _MIN_WORDS_WITHOUT_FRAME = 9
 _RAISED = re.compile(r"\b([A-Z]\w{0,80}(?:Error|Exception)|Exception): (.+)")
@@ -38,6 +39,9 @@ def message_fact(
     needed = MIN_WORDS if frame else _MIN_WORDS_WITHOUT_FRAME
     if not raised or len(words) < needed:
         return None
+    # Where a wrapper is raised tells nothing of the error that it quotes.
+    if any(covered.start == 0 for _rule, covered in wordings()["wrappers"].hits(words)):
+        return None
     places: list[_Place] = []
     for package in indexed_packages().values():
         # Code gets copied, so a frame elsewhere means that the message is someone else's.
@@ -60,9 +64,11 @@ def message_fact(
     release = newest(max((each.having & users for each in places), default=0))
     if not release:
         return None
+    # With nothing to tell the release by, a function of another release is as likely.
+    names = {each.function.rpartition(".")[2] for each in places if each.having & users}
     places = [each for each in places if each.having & release]
     paths, functions = {each.path for each in places}, {each.function for each in places}
-    path = places[0].path if len(paths) == 1 else ""
+    path = places[0].path if len(paths) == 1 and (frame or len(names) == 1) else ""
     return MessageFact(
         package=package.name,
         present=tuple(span for _having, span in spans_of(index, having)),
@@ -70,9 +76,9 @@ def message_fact(
         has_parallel_series=package.has_parallel_series,
         lines_read=frame.distance if frame else 0,
         path=path,
-        function=places[0].function if path and len(functions) == 1 else "",
+        function=places[0].function if path and len(functions) == len(names) == 1 else "",
         url=_link(package, version_of(index, release), path),
-        places=len(paths),
+        release=version_of(index, release),
     )
 
 

@@ -1,7 +1,7 @@
 """The fact about a name that an error misses."""
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 
 from kb.releases import presence
 from kb.releases.callers import caller_at, calling_frame, path_within
@@ -26,6 +26,8 @@ def name_fact(
     found = _asked(complaint, frames)
     if found and not _ever_had(found[1]):
         found, complaint = _inherited(*found, complaint, versions) or (None, complaint)
+    elif found and complaint.kind == "attribute" and any(_bases(*found, complaint)):
+        return None  # both may supply it, and the versions of the two vary apart
     if not found:
         return None
     package, known = found
@@ -100,15 +102,25 @@ def _inherited(
     """What a class lacks, its base in another indexed package lacks too."""
     component = component_of(heir.name)
     users = releases_like(heir.index, component, versions.get(component, "")) & known.owned
+    for (package, above), of_base, having in _bases(heir, known, complaint):
+        # An heir that skips the base's constructor lacks its attributes in every release.
+        is_told = complaint.kind == "keyword" or versions.get(component_of(package.name))
+        if is_told and users and not users & ~having:
+            return (package, above), of_base
+    return None
+
+
+def _bases(
+    heir: Package, known: Presence, complaint: Complaint
+) -> Iterator[tuple[Found, Complaint, Releases]]:
+    """Those in other indexed packages that ever had the name, and when each is a base."""
     for source, having in known.opaque.items():
         module, _, base = source[1:].partition(":")
-        package = indexed_packages().get(module)
-        if package and package is not heir and users and not users & ~having:
+        if (package := indexed_packages().get(module)) and package is not heir:
             _class, dot, method = complaint.owner.partition(".")
             of_base = complaint._replace(owner=base + dot + method)
             if (above := _presence(package.index, of_base)).has:
-                return (package, above), of_base
-    return None
+                yield (package, above), of_base, having
 
 
 def _is_theirs(package: Package, complaint: Complaint, frames: Sequence[Frame]) -> bool:

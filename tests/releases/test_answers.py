@@ -100,3 +100,8 @@ def test_an_error_that_the_job_went_on_from_gets_no_fact():
 def test_other_errors_open_no_index(monkeypatch, log):
     monkeypatch.setattr(Package, "index", property(lambda _: pytest.fail("an index was opened")))
     assert facts(log) == []
+
+
+def test_a_wrapper_is_not_traced_to_its_source():
+    wrapped = "RuntimeError: Worker failed with error 'The sprocket is bent', please check the stack trace above for the root cause"
+    assert facts(wrapped) == []

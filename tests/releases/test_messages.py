@@ -31,7 +31,7 @@ def test_a_message_leads_to_its_place_in_the_users_release():
         "function": "GearBox.shift",
         "url": "https://example.org/gears/v2.0.0/gears/box.py",
     }
-    assert "does not mean that the fault is fixed" in fact["advice"]
+    assert "no sign of a fix" in fact["advice"]
 
 
 def test_a_long_wording_needs_no_frame():

@@ -180,7 +180,16 @@ def test_a_base_in_another_indexed_package_is_asked(index):
     )
     index(heir + "\nclass GearArgs(other.TrainingArguments): pass")
     assert spans(no_keyword("GearArguments.__init__", "evaluation_strategy")) == [(None, "4.51.0")]
-    assert spans(no_attribute("GearArgs", "evaluation_strategy")) == []
+    lacked = no_attribute("GearArguments", "evaluation_strategy")
+    assert (spans(lacked), spans(lacked, transformers="4.52.0")) == ([], [(None, "4.51.0")])
+    assert spans(no_attribute("GearArgs", "evaluation_strategy"), transformers="4.52.0") == []
+
+
+def test_an_attribute_that_an_indexed_base_may_supply_is_in_doubt(index):
+    heir = "import transformers\nclass GearArgs(transformers.TrainingArguments):\n    "
+    index(heir + "pass", heir + "output_dir = spin = 1")
+    assert spans(no_attribute("GearArgs", "spin")) == [("2.0.0", None)]
+    assert spans(no_attribute("GearArgs", "output_dir")) == []
 
 
 def test_a_packages_own_use_of_an_attribute_needs_the_version(index):
