@@ -13,7 +13,9 @@ BENCHMARKS := $(basename $(notdir $(shell grep -ls '^if __name__' benchmarks/*.p
 run: .venv/.run
 	$(BIN)/faultbook serve $(ARGS)
 
+# Many tests start the program, which under PYTHONDONTWRITEBYTECODE would compile itself each time.
 test: .venv/.test
+	$(BIN)/python -m compileall -q kb portal benchmarks
 	$(BIN)/pytest --numprocesses auto --maxprocesses 4 --dist loadfile $(ARGS)
 
 lowest: .venv/.lowest

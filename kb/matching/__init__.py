@@ -1,4 +1,4 @@
-"""A log in, its cases out. `match_log()` is the one door."""
+"""A log in, its cases out. Front ends come through kb.diagnosis."""
 
 from kb.jobs.job import Evidence
 from kb.matching.answer import Answer, Match, Rejection
