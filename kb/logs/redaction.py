@@ -3,10 +3,12 @@
 import re
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterable, Iterator
+from string import ascii_letters, digits
 from typing import NamedTuple
 from unicodedata import normalize
 
 from kb.logs.addresses import addresses
+from kb.logs.secret_collections import collected_secrets
 from kb.logs.secret_shapes import shaped_secrets
 from kb.logs.secret_values import named_secrets
 
@@ -32,7 +34,12 @@ _DISGUISE = re.compile(
     r"(?:\x1b|\\u001[bB]|\\x1[bB]|[\\#]033|\^\[|[\ufffd␛])\[[0-9;?]{0,20}[A-Za-z]"
     r"|\[(?:\d{1,3};){0,5}\d{1,2}m(?![\]\w]*\])|\[0m"
     r"|\\{1,8}(?:(?P<letter>[nrt])|u(?P<code>[0-9a-fA-F]{4}))|(?P<space>[\xa0\u3000])"
+    r"|[\u200b-\u200d\u2060\ufeff\xad]"
 )
+# As a Chinese input method types them. Its commas, colons and brackets stay, to end a value.
+_FULL_WIDTH = {
+    ord(each) + 0xFEE0: each for each in ascii_letters + digits + "=\"'_-.@/&#$%*+<>[]{}"
+}
 # What may differ between a line and a quote from it.
 _LAYOUT = dict.fromkeys(map(ord, " \t\r\n\\\x1b"))
 _REACH = 2**14  # around a quote; more than the longest private key
@@ -97,7 +104,7 @@ class _Plain:
 
     def __init__(self, source: str) -> None:
         self._plain_ends, self._source_ends = [0], [0]
-        self.text = _DISGUISE.sub(self._undisguised, source)
+        self.text = _DISGUISE.sub(self._undisguised, source.translate(_FULL_WIDTH))
 
     def _undisguised(self, found: re.Match[str]) -> str:
         plain = " " if found["space"] or found["letter"] == "t" else "\r" if found["letter"] else ""
@@ -134,6 +141,7 @@ def _removals(text: str) -> Iterator[_Removal]:
 def _plain_removals(text: str) -> Iterator[_Removal]:
     yield from (_Removal(*span, _SECRET) for span in shaped_secrets(text))
     yield from (_Removal(*span, _SECRET) for span in named_secrets(text))
+    yield from (_Removal(*span, _SECRET) for span in collected_secrets(text))
     yield from (_Removal(*span, "<ip>") for span in addresses(text))
     for pattern, stand_in in _DETAILS:
         yield from (_Removal(*found.span(1), stand_in) for found in pattern.finditer(text))

@@ -17,10 +17,11 @@ def _words(text: str) -> frozenset[str]:
 
 
 CHINESE_NAMES = "密码|密碼|口令|密钥|秘钥|私钥|密鑰|令牌|凭证|凭据|授权码|验证码|提取码"
+OTHER_NAMES = "パスワード|비밀번호|[Пп]ароль|[Cc]ontraseña|[Mm]ot de passe"
 _PART = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+")
 _PASSWORD = re.compile(
     r"pass(?:word|wd|wrd|phrase|code)s?$|pa?s?wd$|secrets?$|^(?:credentials?|creds?|psk)$"
-    r"|^(?:passwort|kennwort|contrasena|mima|mnemonic)$"
+    r"|^(?:passwort|kennwort|contrasena|senha|mima|mnemonic)$"
     r"|^(?:db|ssh|require|user|admin|root|smtp|(?:src|dest)?(?:store|key))p(?:ass|w)$"
     r"|^masterauth$|^pass(?:in|out)$"
 )
@@ -37,7 +38,7 @@ _CREDENTIAL = _words("""
     priv private proxy rabbitmq redis refresh registry root rsa secret security server service
     session shared sign signing smtp ssh ssl storage subscription swanlab tls user vault
     become sudo vnc wandb
-    webhook
+    keystore truststore webhook
 """)
 # Before `token` or `key`, these make it a model's setting or a table's column.
 _NO_CREDENTIAL = _words("""
@@ -60,13 +61,17 @@ _ABOUT = _words("""
 """)
 # After any secret's word, these change nothing: `API_KEY_PROD`, `tokenValue`.
 _SUFFIXES = _words("b base backup data dev hex new old plain prod raw str string test text value")
+_OTHER_MEMBERS = _words("""
+    algorithm completion count enabled endpoint error expires file host ids len length message
+    method mode name path port reason region source status text timeout total type url version
+""")
 _SWITCHES = _words("allow ask disable enable has is no require requires skip with")
 _DOUBTFUL = _words("hmac nonce salt session sid sig sign signature ticket webhook")
 
 
 @lru_cache(maxsize=4096)
 def secrecy_of(name: str) -> Secrecy:
-    if not name.isascii():
+    if not name.isascii() or " " in name:
         return Secrecy.PASSWORD
     parts = [part.lower() for part in _PART.findall(name)]
     while len(parts) > 1 and parts[-1] in _SUFFIXES:
@@ -75,6 +80,7 @@ def secrecy_of(name: str) -> Secrecy:
         parts.pop()
     if not parts or (len(parts) > 1 and parts[0] in _SWITCHES):
         return Secrecy.NONE
+    parts[-1:] = _unglued(parts[-1])
     if parts[-2:] == ["session", "id"]:
         return Secrecy.DOUBTFUL
     if parts[-1] in _ABOUT and parts[-1] != "auth":
@@ -84,6 +90,24 @@ def secrecy_of(name: str) -> Secrecy:
     if any(map(_PASSWORD.search, parts[-max(own, 1) :])):
         return Secrecy.TOKEN if {"key", "token"} & set(parts) else Secrecy.PASSWORD
     return _by_last_part(parts, is_variable=name.isupper() and len(parts) > 1)
+
+
+def holds_secrets(name: str) -> bool:
+    """Whether a table of this name holds secrets, whatever its members are called."""
+    return secrecy_of(name.removesuffix("s").removesuffix("S")) >= Secrecy.TOKEN
+
+
+def is_other_member(name: str) -> bool:
+    """Of a table of secrets: one that tells about them, or a model's tokens."""
+    parts = [part.lower() for part in _PART.findall(name)]
+    return bool(parts) and (parts[-1] in _OTHER_MEMBERS or parts[0] in _NO_CREDENTIAL)
+
+
+def _unglued(part: str) -> list[str]:
+    """`GITHUBTOKEN`, `openaiapikey`"""
+    found = re.fullmatch(r"(\w+?)(apikey|token|key)", part)
+    is_glued = found and (found[2] == "apikey" or found[1] in _CREDENTIAL or found[1] == "my")
+    return list(found.groups()) if found and is_glued else [part]
 
 
 def _by_last_part(parts: list[str], *, is_variable: bool) -> Secrecy:
@@ -99,6 +123,9 @@ def _by_last_part(parts: list[str], *, is_variable: bool) -> Secrecy:
         return Secrecy.TOKEN if is_credential else Secrecy.DOUBTFUL
     if last == "pass":  # also a compiler's: `ConstantFoldingPass`
         return Secrecy.PASSWORD if is_credential or not before else Secrecy.DOUBTFUL
+    # token_github, api_key_openai
+    if last in _CREDENTIAL and (before == ["token"] or before[-2:] == ["api", "key"]):
+        return Secrecy.TOKEN
     if last == "code" and qualifier in ("access", "activation", "license", "recovery"):
         return Secrecy.TOKEN
     if last in ("pw", "auth") or (last == "pin" and (is_credential or not before)):

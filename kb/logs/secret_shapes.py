@@ -49,6 +49,9 @@ _SHAPES = {
     rf"|snmp\w{{3,8}}\b[^\n]{{0,200}}? -[cAX])[= ]({_ARGUMENT})",
     "htpasswd -b file name password": r"(?:\bhtpasswd -\w{0,4}b\w{0,4} \S{1,200} \S{1,80}"
     rf"| /user:\S{{1,80}}|\bConvertTo-SecureString(?: -String)?) ({_ARGUMENT})",
+    "mc alias set name url key secret": r"\bmc (?:alias set|config host add) \S{1,80} \S{1,200}"
+    rf" \S{{1,80}} ({_ARGUMENT})",
+    "openssl enc -k password": rf"\bopenssl\b[^\n]{{0,200}}? -[kK] ({_ARGUMENT})",
     "AUTH name password": r"(?m)(?:^|> )AUTH (?:\w{1,60} )?([!-~]{4,200})\r?$",
     "name:password@192.0.2.1": r"(?<![\w./-])\w{1,60}:([^\s/]{4,100})@(?!sha)[\w-]{1,63}[.:]\w",
     "wandb login key": r"\b(?:wandb|swanlab|vault) login (?:--?\w{1,20} ){0,3}([\w.-]{16,200})",

@@ -3,14 +3,14 @@
 import re
 from collections.abc import Iterator
 
-from kb.logs.secret_names import CHINESE_NAMES, Secrecy, secrecy_of
+from kb.logs.secret_names import CHINESE_NAMES, OTHER_NAMES, Secrecy, secrecy_of
 from kb.logs.secret_shapes import looks_random
 
 Span = tuple[int, int]
 
-_NAME = re.compile(rf"(?<![A-Za-z0-9_.-])(?:\.?[A-Za-z0-9_-]++)++|{CHINESE_NAMES}")
+_NAME = re.compile(rf"{OTHER_NAMES}|(?<![A-Za-z0-9_.-])(?:\.?[A-Za-z0-9_-]++)++|{CHINESE_NAMES}")
 _LONGEST_NAME = 120
-_QUOTE = r"""(?:\\{0,7}["']|&quot;|&#34;|&#39;|%22|[`“”‘’「」])"""
+_QUOTE = r"""(?:\\{0,7}["']|&quot;|&#34;|&#39;|%22|[`“”‘’「」【】『』])"""
 _GAP = r"[ \t]{0,200}+"
 _BREAK = r"(?:\r?\n|\r)"
 _SPACE = r"\s{0,200}+"
@@ -19,10 +19,10 @@ _LINKS = {
     # name="password" value="x"; name: PASSWORD ⏎ value: x; <key>password</key><string>x
     "field": rf"{_QUOTE}?,?{_SPACE}{_QUOTE}?(?i:value|content|default){_QUOTE}?{_GAP}[=:]{_GAP}",
     "element": rf"(?:</\w{{1,20}}>{_SPACE}<(?:value|string|td)"
-    rf"|(?: [\w:]{{1,30}}=\"[^\"\n]{{0,80}}\"){{0,5}})>"
+    rf"|[\"']?(?: [\w:]{{1,30}}=\"[^\"\n]{{0,80}}\"){{0,5}})>"
     rf"{_SPACE}(?:<!\[CDATA\[)?",
     "equals": rf"{_QUOTE}?\]?(?:: ?[\w\[\]]{{3,20}}(?= =))?{_GAP}"
-    rf"(?:=>|[:?+]=|={{1,3}}|＝|%3[Dd]|->|\.{{3,}}+:?){_GAP}",
+    rf"(?:=>|[:?+]=|={{1,3}}|&#61;|&#x3[Dd];|%3[Dd]|->|\.{{3,}}+:?){_GAP}",
     "colon": rf"(?:{_QUOTE}?\]?\*{{0,2}}| for (?:user )?\S{{1,100}}?"
     rf"| ?[(（][^()（）\n]{{1,30}}[)）])"
     rf"{_GAP}(?::(?!:)|：|%3[Aa]|[|│](?= ))(?:\*\*(?= ))?{_GAP}",
@@ -30,7 +30,7 @@ _LINKS = {
     "clause": r"(?: is| was)? (?:for|provided|given|used|supplied|received|generated)\b"
     r"[^\n:=,]{0,100}: ++",
     "list": rf"{_QUOTE},{_SPACE}(?=[bu]?{_QUOTE})|,{_GAP}(?=[^\s,]{{1,200}}[,\]])",
-    "call": rf"\({_GAP}(?={_QUOTE})|(?=\[)",
+    "call": rf"\({_GAP}(?={_QUOTE})|(?=\[|\(\w*\d\w*\))",
     "words": rf"(?:(?: for (?:user )?\S{{1,60}})?"
     rf" (?i:is|was|to|as|of|now|set|changed|reset|been|has)\b){{1,4}}:?{_GAP}"
     rf"|{_GAP}(?:已经?|被|修改|设置|重置|[改设就是为成]){{1,4}}[:：]?{_GAP}",
@@ -38,7 +38,7 @@ _LINKS = {
 }
 _LINK = re.compile("|".join(f"(?P<{name}>{pattern})" for name, pattern in _LINKS.items()))
 _OPENING = re.compile(rf"(?:[bru]|Secret(?:Str)?\(|Some\()?(\"\"\"|'''|{_QUOTE})")
-_CLOSERS = {"“": "”", "‘": "’", "「": "」", "[": "]", "{": "}", "(": ")"}
+_CLOSERS = {"“": "”", "‘": "’", "「": "」", "【": "】", "『": "』", "[": "]", "{": "}", "(": ")"}
 _SCHEME = re.compile(r"(?i)(?:bearer|basic|token|negotiate|ntlm|apikey|bot) +(?=\S)|!!?\w{1,20} ")
 _BLOCK_START = re.compile(rf"(?P<sign>[|>][+-]?|\[)?{_GAP}(?={_BREAK})")
 _NEXT_LINE = re.compile(rf"{_BREAK}({_GAP})(?:- )?([^\r\n]*)")
@@ -66,7 +66,7 @@ _SENTENCE_GOES_ON = re.compile(
 )
 _NO_VALUE = re.compile(
     r"(?i:none|null|nil|true|false|yes|no|on|off|ok|n/a|undefined|unset|empty|missing|required|str"
-    rf"|string|bool|int|optional|not|enabled|disabled|(?:{_FAILURE})[a-z]*|\W*|<\w+>|%s|\{{\w*\}})[.!]?"
+    rf"|string|bool|int|optional|not|enabled|disabled|(?:{_FAILURE})[a-z]*|\W*|<[A-Za-z_]+>|%s|\{{\w*\}})[.!]?"
     r"|\$[A-Z_]+|\$\{[A-Za-z_]+\}|(?:/[a-z_.][\w.<>-]*){2,}/?|/(?:root|home|tmp|app|data|work\w*)"
 )
 # token=self.token, password=getpass(), as a traceback quotes them
@@ -74,7 +74,9 @@ _SOURCE = re.compile(
     r"(?:self|args|config|cfg|os|kwargs|settings|request)\.[a-z_]|[A-Za-z_.]{3,60}[(\[](?:[)\"']|[a-z_]+[,.)\]]|$)"
     r"|(?:Optional|Union)\[|(?:[a-z]+_)*(?:token|password|key|auth|secret|credentials)[,)]"
 )
-_MODEL_TOKEN = re.compile(r"-?\d{1,6}|<.{1,30}>|\[[A-Z]+\]|[\d, \[\]]{1,200},[\d, \[\]]*")
+_MODEL_TOKEN = re.compile(
+    r"-?\d{1,6}|<(?![A-Za-z]+\d+[A-Za-z]).{1,30}>|\[[A-Z]+\]|[\d, \[\]]{1,200},[\d, \[\]]*"
+)
 _PROSE_WORD = re.compile(r"[(\[]?[A-Za-z][a-z]*(?:[-_/'][a-z]+)*[.,:;!?)\]]*|[A-Z_]+s?[.,:;)]*")
 
 

@@ -184,3 +184,21 @@ def test_redaction_keeps_line_numbers_and_is_final(text):
 
     assert redacted.count("\n") == text.count("\n")
     assert redact(redacted) == redacted
+
+
+def test_a_table_of_secrets_loses_its_values_over_several_lines():
+    assert redact("tokens:\n  github: x\nmodel: y") == "tokens:\n  github: <secret>\nmodel: y"
+    assert redact('secrets = {\n "a": "x",\n}\nb: y') == 'secrets = {\n "a": "<secret>",\n}\nb: y'
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        'tokens = {"input_ids": [1, 2], "text": "hello"}',
+        "tokens: ['▁Hello', '▁world']",
+        'special_tokens = {"eos_token": "</s>"}',
+        "tokens={'prompt': 12, 'completion': 3}",
+    ],
+)
+def test_a_models_tokens_stay(text):
+    assert redact(text) == text
