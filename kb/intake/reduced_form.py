@@ -18,7 +18,7 @@ from kb.logs.files import Reason
 from kb.logs.log_file import Kept, LogFile
 from kb.reducing.keeping import ROW_COST
 
-MEDIA_TYPE = "application/vnd.faultbook.reduced"
+MEDIA_TYPE = "text/plain"
 _FIRST_LINE = "faultbook reduced 1"
 _MAX_HEADER = 4096
 _MAX_NUMBER = 10**12 - 1
