@@ -24,6 +24,7 @@ MAX_PHRASE_FORMS = 1000  # whose last row is kept, as the job may have gone on f
 MAX_SPEAKERS = 2**13
 SPEAKER_SAMPLE = 1000  # new rows of a batch, in which a way of naming ranks is looked for
 SPEAKER_ROWS = 3  # the last of each rank
+SPEAKER_FORMS = 8  # that a rank repeats, of which its last row is kept
 MAX_SPOKEN = 2**16  # the first and last time that each rank printed each error
 MAX_STATEMENTS = 200  # of versions
 MAX_RESTATEMENTS = 64  # rows of one form that are read for another version

@@ -134,8 +134,11 @@ def _breaks_a_word(edges: str) -> bool:
 
 
 def _continues(start: str, line: str) -> bool:
-    is_indented = line.startswith("  ")
-    return bool(line) and line[:6] != start[:6] and not is_indented and not new_record().match(line)
+    if not line or line.startswith("  ") or line[:6] == start[:6] or new_record().match(line):
+        return False
+    # " 12: step 3" begins as "  9: step 3" does.
+    own, other = (each[:40].translate(_NO_DIGITS).lstrip()[:6] for each in (line, start))
+    return own != other or not own
 
 
 def parts_of_line(line: str) -> list[str]:

@@ -31,7 +31,7 @@ def test_every_route_is_described_and_every_body_has_an_example(api):
     assert len(paths) == len({each.name for each in routes if each.name} - UNDESCRIBED)
     for operations in paths.values():
         for body in filter(None, (each.get("requestBody") for each in operations.values())):
-            assert body["content"]["application/json"]["examples"]
+            assert next(iter(body["content"].values()))["examples"]
 
 
 def test_an_answer_and_the_example_have_the_described_fields_and_no_other(api, case):

@@ -109,6 +109,15 @@ def test_a_rank_that_fell_silent_keeps_its_last_line(db):
     assert log.lines[lines.index("[rank13]: step 199") + 1] == "[rank13]: step 199"
 
 
+def test_each_rank_keeps_its_last_step_above_its_traceback(db):
+    lines = [f"[rank{r}]: step {n}" for n in range(60) for r in range(24) if r != 13 or n < 20]
+    ending = ["Traceback (most recent call last):", '  File "a.py", line 3, in f', "    g()"]
+    ending += ["RuntimeError: Timed out waiting 30000ms for recv operation to complete"]
+    lines += [f"[rank{r}]: {each}" for r in range(24) if r != 13 for each in ending]
+
+    assert differences([LogFile("\n".join(lines))], spare_room=0) == {}
+
+
 @pytest.mark.parametrize(("separator", "line"), [("\r", 2), (" ", 2), ("\r\n", 9002)])
 def test_a_line_of_any_length_keeps_its_number(db, monkeypatch, separator, line):
     monkeypatch.setattr("kb.reducing.rows.BLOCK", 2**18)

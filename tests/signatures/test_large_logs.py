@@ -54,3 +54,9 @@ def test_an_exception_stands_out_from_thousands_of_distinct_errors():
 
     assert (signature.cause.line, signature.cause.text) == (1501, FAILURE)
     assert len(signature.errors) <= 41
+
+
+def test_labelled_ranks_lines_as_wide_as_a_terminal_are_not_taken_for_one():
+    lines = [f"{rank:3}: RuntimeError: the peer timed out".ljust(80, "t") for rank in range(10, 40)]
+
+    assert extract_signature("\n".join(lines)).errors[0].count == 30

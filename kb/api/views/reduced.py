@@ -47,6 +47,7 @@ class ReducedMatchView(View):
         413,
         request={MEDIA_TYPE: {"type": "string", "example": _EXAMPLE}},
         parameters=OPTIONS,
+        examples=[openapi.sent("One reduced log", _EXAMPLE, MEDIA_TYPE)],
     )
     def post(self, request: Request) -> Response:
         job = read_reduced(request.stream.read() if request.stream else b"")

@@ -11,7 +11,7 @@ import time
 from collections.abc import Callable
 from contextlib import suppress
 
-_CHUNK = 2**16
+_CHUNK = 2**18
 _PIPE_HOLDS = 2**20  # at most; what comes beyond it after the job's end is another's
 _GRACE = 0.25  # seconds for a helper, such as `tee`, to pass on the job's last words
 _MAX_UNENDED = 2**16
@@ -49,6 +49,9 @@ class Relay:
             modes[1] &= ~termios.OPOST  # the real terminal does that, once
             termios.tcsetattr(self.inlet, termios.TCSANOW, modes)
             self.copy_size()
+        else:
+            with suppress(OSError, AttributeError):  # so that a busy machine seldom stalls the job
+                fcntl.fcntl(self.inlet, fcntl.F_SETPIPE_SZ, _PIPE_HOLDS)
         self._finishing, self._finish = os.pipe()
         self.ended, self._end = os.pipe()
         self._unended = b""
@@ -95,7 +98,7 @@ class Relay:
                 break
             if not (size := self._pass_some()):
                 return False
-            passed += size if time.monotonic() < deadline else max(size, _CHUNK // 16)
+            passed += size if time.monotonic() < deadline else max(size, _CHUNK // 64)
         return True
 
     def _hand_over(self) -> None:
