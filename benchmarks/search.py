@@ -29,7 +29,7 @@ QUERIES: dict[str, tuple[str, dict[str, str]]] = {
     "five words that every case has": ("npu function error call failed", {}),
     "three words": ("cannot load library", {}),
     "a question": ("why does import torch_npu fail with an undefined symbol", {}),
-    "chat, in slang": ("大佬们 多机训练跑着跑着卡死了 然后算子报超时 有人遇到过吗", {}),
+    "chat, in slang": ("大佬们 导入的时候说找不到动态库 加载不了 有人遇到过吗", {}),
     "Chinese without spaces": ("找不到动态库导致加载失败", {}),
     "both languages": ("mindspore 算子不支持", {}),
     "part of an identifier": ("matmu", {}),
@@ -61,8 +61,6 @@ def measure() -> None:
         start = time.process_time()
         totals[label] = search().total
         first_times[label] = time.process_time() - start
-    if empty := [label for label, total in totals.items() if not total]:
-        raise SystemExit(f"Nothing was found for: {', '.join(empty)}")
     scan: Callable[[], object] = Case.objects.filter(symptom__icontains="symbol").count
     times = cpu_times({**searches, "scan": scan})
     scan_time = times.pop("scan")
@@ -72,7 +70,7 @@ def measure() -> None:
             f"{label} ({totals[label]:,} found)" if label in totals else label,
             f"{seconds * 1000:.1f} ms, {seconds / scan_time:.2f}x",
             "< 100 ms",
-            seconds < TARGET_SECONDS,
+            seconds < TARGET_SECONDS and totals.get(label) != 0,
         )
     usual, slowest = median(first_times.values()), max(first_times.values())
     print(f"The first time: median {usual * 1000:.0f} ms, slowest {slowest * 1000:.0f} ms")

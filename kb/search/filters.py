@@ -80,8 +80,10 @@ class Filters:
             queryset = _having(queryset, name, values)
         if self.fit is None:
             return queryset.order_by("slug")
-        fitting_first = Choice(When(pk__in=self.fit.fitting, then=0), default=1)
-        return queryset.exclude(pk__in=self.fit.unfit).order_by(fitting_first, "slug")
+        queryset = queryset.exclude(pk__in=self.fit.unfit)
+        if not self.fit.fitting:  # PostgreSQL would read the bare 1 as the first column
+            return queryset.order_by("slug")
+        return queryset.order_by(Choice(When(pk__in=self.fit.fitting, then=0), default=1), "slug")
 
     def scopes(self) -> list[Scope]:
         """Groups of cases in the order in which they are shown: those that fit, then the rest."""

@@ -66,12 +66,13 @@ def interpret(query: str, lexicon: Lexicon) -> Interpretation:
     lacking = lexicon.rarity_of_share(0) * sum(map(_weight_if_unknown, unknown))
     least = lexicon.rarity_of_share(_TELLING) if gist.is_sentence else 0
     most = math.ceil(_MOST * (known + 10 * lacking))
+    may_be_copied = not gist.filler or (not gist.is_personal and len(words) > 2)
     is_bare = not gist.filler and (len(gist.parts) > 1 or not gist.is_sentence)
     return Interpretation(
         Plan(words, known if is_short else math.ceil(_ENOUGH * known), bonuses),
         MAX_IMPACT * max(known / 10 + lacking, least),
         Plan(words, known, bonuses) if is_bare and not unknown else None,
-        Plan(words, most, bonuses) if not gist.is_personal and len(words) > 2 else None,
+        Plan(words, most, bonuses) if may_be_copied else None,
         respelt,
         _terms(words) | set(filter(lexicon.has, bonuses_of("", slang))),
     )

@@ -41,7 +41,7 @@ class Highlighter:
         """The first passage that has words which the title lacks; failing that, the first."""
         lowered = title.lower()
         wanted = [term for term in self._terms if term not in lowered]
-        is_explained = len(wanted) < len(self._terms)
+        is_explained = len(wanted) < len(self._terms) or any(self._slang_in(title))
         first = ""
         for is_own, passage in self._passages(case):
             if is_explained and first and not is_own:

@@ -108,6 +108,13 @@ def test_a_match_with_a_part_of_the_words_is_weak_and_one_with_less_is_none(case
     assert search("docker harbour lantern zebra").total == 0
 
 
+def test_a_common_word_with_a_vague_one_is_a_weak_match(make_case, search):
+    for number in range(30):
+        make_case(f"Number {number}", cause="An operator.")
+    found = search("operator failed")
+    assert (found.total, found.is_weak) == (30, True)
+
+
 def test_a_real_word_is_never_respelt(make_case, search):
     make_case("CANN fails to launch the gearbox", symptom="A warning.")
     for word in ("cant", "lance", "paunch", "warming"):
