@@ -39,7 +39,7 @@ def test_an_answer_and_the_example_have_the_described_fields_and_no_other(api, c
     for shape in components["schemas"].values():
         shape["additionalProperties"] = "properties" not in shape
         for field in shape.get("properties", {}).values():
-            if field.get("nullable"):
+            if field.get("nullable") and "type" in field:
                 field["type"] = [field["type"], "null"]
     validator = jsonschema_rs.Draft4Validator(
         {"allOf": [{"$ref": "#/components/schemas/Answer"}], "components": components}

@@ -30,7 +30,7 @@ def test_slang_is_marked_as_the_case_puts_it(make_case):
 
 
 def test_the_other_language_is_shown_when_only_it_has_the_words(make_case):
-    make_case("Slow", symptom="It crawls.", translations={"zh-hans": {"symptom": "推理缓慢"}})
+    make_case("Late", symptom="It crawls.", translations={"zh-hans": {"symptom": "推理缓慢"}})
     assert first_hit("缓慢", language="en").snippet_html == "推理<mark>缓慢</mark>"
 
 
