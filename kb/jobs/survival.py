@@ -81,8 +81,10 @@ class Survival:
         return any(says(Means.HANDLED, self._log.line(each)) for each in nearby)
 
     def outlives_fault(self, index: int) -> bool:
-        ends = self._passes + self._finishes
-        has_ended = bool(ends) and _any_between(sorted(ends), index, self._reach(index))
+        end = self._reach(index) if self._passes or self._finishes else index
+        has_worked = _steps(self._work, index, end) >= _ENOUGH
+        finishes = self._finishes if has_worked else self._good_finishes
+        has_ended = any(_any_between(each, index, end) for each in (self._passes, finishes))
         return has_ended or self.outlives_verdict(index)
 
     def outlives(self, message: Message, needed: int) -> bool:

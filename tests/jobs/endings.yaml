@@ -443,3 +443,8 @@
   log: |
     RuntimeError: Timed out waiting 30000ms for recv operation to complete
     slurmstepd: error: *** JOB 81 ON node7 CANCELLED AT 2026-03-02T10:11:12 DUE TO TIME LIMIT ***
+- name: done-after-a-compilers-error
+  cause: tile.h
+  log: |
+    a.c:1:10: fatal error: tile.h: No such file or directory
+    Done.
