@@ -192,8 +192,18 @@ class Course:
             return True
         return (
             message.severity is Severity.RAISED
+            and not any(map(self._is_last_complaint, self.errors))
             and self.survival.work_between(message.index, self.end) <= limits.LATE_PROGRESS
             and self.survival.handling(message) < limits.FOR_HANDLING
+        )
+
+    def _is_last_complaint(self, message: Message) -> bool:
+        """A command's own words, just above the traceback of the script that ran it."""
+        below = self.log.line(min(message.index + 1, len(self.log) - 1))
+        return (
+            message.specificity is Specificity.SPECIFIC
+            and not self.is_verdict(message)
+            and "Traceback (most" in below
         )
 
     def _plainly_ends(self, message: Message) -> bool:

@@ -7,6 +7,7 @@ TO_SURVIVE_WORDED = 1
 FOR_FINISHING = 2  # too few for an exception, which may have ended only a part of the job
 FOR_HANDLING = 2  # too few for an exception: the retry may have been the last
 RECORDS_PER_POINT = 15  # unlike each other, as a heartbeat's are not
+LONG_RUN = 4  # times as many, which no shutdown prints
 
 # In lines
 MARK_HEAD = 500  # characters of a line in which a mark is looked for

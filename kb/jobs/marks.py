@@ -86,23 +86,28 @@ def folded_cues() -> set[bytes]:
 
 
 def says(means: Means, line: str) -> bool:
-    line = line[:MARK_HEAD]
-    body = formats.strip_prefix(line)[1]
-    return any(_search(pattern, body, line) for pattern in _tables().by_meaning[means])
+    readings = _readings(line)
+    return any(_search(pattern, readings) for pattern in _tables().by_meaning[means])
 
 
 def rules_on(line: str) -> Iterator[tuple[Rule, str]]:
     """Each rule whose pattern is in the line, cues or not, with what it took."""
-    line = line[:MARK_HEAD]
-    body = formats.strip_prefix(line)[1]
+    readings = _readings(line)
     for rule in rules("milestones"):
-        if found := _search(re.compile(rule["pattern"]), body, line):
+        if found := _search(re.compile(rule["pattern"]), readings):
             yield rule, found[0]
 
 
-def _search(pattern: re.Pattern[str], body: str, line: str) -> re.Match[str] | None:
-    """`^` is the start of the message or of the line."""
-    return pattern.search(body) or (pattern.search(line) if len(line) > len(body) else None)
+def _readings(line: str) -> list[str]:
+    """From each place where `^` holds: the message, a tag such as `[3/9]` before it, the line."""
+    line = line[:MARK_HEAD]
+    prefix, body = formats.strip_prefix(line)
+    tag = prefix.rfind("[") if prefix.rstrip().endswith("]") else 0
+    return [body, *([line[tag:]] if tag > 0 else []), *([line] if prefix else [])]
+
+
+def _search(pattern: re.Pattern[str], readings: list[str]) -> re.Match[str] | None:
+    return next(filter(None, map(pattern.search, readings)), None)
 
 
 class Marks:
@@ -118,10 +123,9 @@ class Marks:
         for cue, start, _ in tables.cues.find_matches_as_indexes(log.folded, overlapping=True):
             cued[log.index_at(start + 1)].update(tables.numbers[cue])
         for index in sorted(cued):
-            line = log.line(index)[:MARK_HEAD]
-            body = formats.strip_prefix(line)[1]
+            readings = _readings(log.line(index))
             for rule, pattern in map(tables.cued.__getitem__, sorted(cued[index])):
-                if (found := _search(pattern, body, line)) and self._is_own(index, rule, body):
+                if (found := _search(pattern, readings)) and self._is_own(index, rule, readings[0]):
                     self._add(Mark(index, rule, found.groups() or (str(index),)))
 
     def __getitem__(self, means: Means) -> list[Mark]:

@@ -98,7 +98,8 @@ class Survival:
         has_finished = _any_between(self._finishes, index, end)
         records = sum(index < each for each in self._record_marks)
         # A process that is going down logs its shutdown too, so records alone prove little.
-        points += records if is_followed or has_finished else min(records, 1)
+        is_clear = is_followed or has_finished or records == limits.LONG_RUN
+        points += min(records, 2 if is_clear else 1)
         if has_finished:
             # A batch script says "done" after a failure too.
             is_earned = points or _any_between(self._good_finishes, index, end)
@@ -176,7 +177,7 @@ class Survival:
 
     @cached_property
     def _record_marks(self) -> list[int]:
-        """The last lines after which one and two points' worth of ordinary records follow."""
+        """The last lines after which one batch of ordinary records follows, two, and so on."""
         log, last = self._log, self._last_exception
         end = last.index if last else self._end
         first = max(log.complaints[0].index if log.complaints else end, end - limits.REREAD)
@@ -188,7 +189,7 @@ class Survival:
                 forms.add(shape(fold(line)))
                 if len(forms) == limits.RECORDS_PER_POINT * (len(found) + 1):
                     found.append(index)
-                    if len(found) > 1:
+                    if len(found) == limits.LONG_RUN:
                         break
         return found
 

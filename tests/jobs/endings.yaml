@@ -448,3 +448,18 @@
   log: |
     a.c:1:10: fatal error: tile.h: No such file or directory
     Done.
+- name: command-that-a-script-ran
+  cause: cannot access
+  log: |
+    OSError: the lock is taken
+    x5 step {n} loss 0.5
+    ls: cannot access 'shard7': No such file or directory
+    Traceback (most recent call last):
+      File "a.py", line 4, in <module>
+        run(command, check=True)
+    subprocess.CalledProcessError: Command '['ls', 'shard7']' returned non-zero exit status 2.
+- name: tags-after-a-timestamp
+  outcome: completed
+  log: |
+    2026-03-02T10:11:12.123Z OSError: thrown on purpose by a stub
+    2026-03-02T10:11:12.124Z [  PASSED  ] 3 tests.
