@@ -49,7 +49,7 @@ class Survival:
             if mark.at < self._end:
                 counters.add(mark.counter)
                 if len(counters) == _ENOUGH:
-                    return mark.at
+                    return int(mark.at)
         return 0
 
     @property
