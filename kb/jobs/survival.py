@@ -36,7 +36,7 @@ class Survival:
         self._log, self._marks, self._end = log, marks, end
         grave = {each.index for each in log.complaints if each.severity >= Severity.LOGGED}
         self._progress = [each for each in marks[Means.PROGRESS] if each.at not in grave]
-        self._work = sorted([*self._progress, *marks[Means.ITEM]], key=_place)
+        self._work: list[Mark] = sorted([*self._progress, *marks[Means.ITEM]], key=_place)
         self._finishes = [each for each in marks.lines(Means.FINISHED) if each not in grave]
         self._good_finishes = [each for each in self._finishes if _WELL.search(log.line(each))]
         self._passes = marks.lines(Means.PASSED)
@@ -49,7 +49,7 @@ class Survival:
             if mark.at < self._end:
                 counters.add(mark.counter)
                 if len(counters) == _ENOUGH:
-                    return int(mark.at)
+                    return mark.at
         return 0
 
     @property
