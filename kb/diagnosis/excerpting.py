@@ -18,6 +18,8 @@ from kb.diagnosis.quotes import (
 )
 from kb.intake import LogFile
 from kb.logs.redaction import redact, redacted_quote
+from kb.logs.repeated_secrets import RepeatedSecrets
+from kb.logs.secret_collections import opens_secrets
 from kb.signatures.lines import strip_terminal_codes
 
 MAX_SKIPPED = 50
@@ -116,6 +118,7 @@ class _Logs:
     def __init__(self, logs: Sequence[LogFile]) -> None:
         self.files = {log.name: log for log in logs}
         self.safe_names = dict(zip(self.files, _distinct(map(_safe_name, self.files)), strict=True))
+        self._repeated = RepeatedSecrets(log.text for log in logs)
 
     def lines(self, name: str) -> Mapping[int, str]:
         return self.files[name].lines
@@ -126,7 +129,7 @@ class _Logs:
             return None
         files = {}
         for name, log in self.files.items():
-            lines = _safe(log.text.rstrip()).split("\n")
+            lines = self._repeated.removed_from(_safe(log.text.rstrip())).split("\n")
             first = next((index for index, line in enumerate(lines) if line.strip()), 0)
             files[self.safe_names[name]] = dict(enumerate(lines[first:], first + 1))
         excerpt = Excerpt(files)
@@ -162,10 +165,11 @@ class _Logs:
         lines = self.lines(quote.file)
         below = [lines.get(quote.line + 1 + each, "") for each in range(_CONTEXT)]
         around = [*self._above(quote), self._window(quote), *(each[:_MAX_LINE] for each in below)]
-        return redacted_quote("\n".join(around), quote.text)
+        return self._repeated.removed_from(redacted_quote("\n".join(around), quote.text))
 
     def _stretch(self, quote: Quote) -> str:
         line = _safe("\n".join([*self._above(quote), self._window(quote)])).rpartition("\n")[2]
+        line = self._repeated.removed_from(line)
         if len(line) <= _MAX_LINE or not quote.text:
             return line[:_MAX_LINE]
         words = quote.text if quote.text in line else self.safe_quote(quote)
@@ -186,7 +190,8 @@ class _Logs:
         lines, end = self.lines(quote.file), quote.line
         reach = [each for each in range(end - 1, end - _KEY_LINES, -1) if each in lines]
         key_start = next((each for each in reach if "-----BEGIN" in lines[each][:400]), end)
-        start = min(key_start, end - _READ_ABOVE)
+        table_start = next((each for each in reach if opens_secrets(lines[each])), end)
+        start = min(key_start, table_start, end - _READ_ABOVE)
         return [lines[each][-_MAX_LINE:] for each in reversed(reach) if each >= start]
 
 

@@ -62,6 +62,10 @@ def redact(text: str) -> str:
     return text
 
 
+def secrets_in(text: str) -> list[str]:
+    return [text[start:end] for start, end, stand_in in _removals(text) if stand_in == _SECRET]
+
+
 def redacted_quote(line: str, quote: str) -> str:
     """`quote`, without what redaction takes from the whole `line` that it was cut from.
 

@@ -18,6 +18,7 @@ _MEMBER = re.compile(
     r"""|(?P<bare>[^\s"'{\[\\,})][^\s,})]{0,2000}))"""
 )
 _ITEM = re.compile(r"""["']((?=[\w-]*\d)(?=[\w-]*[A-Za-z])[\w-]{8,400})\\{0,7}["']""", re.ASCII)
+_OPENING = re.compile(r"""(?<![\w-])([\w-]++)["']? ?[:=] ?(?:[{\[]|dict\(|[|>]-?)?$""", re.ASCII)
 _NO_SECRET = re.compile(r"(?i)none|null|true|false|[\d.]{0,6}|<.*>|\[[A-Z]+\]|\W*|\w+\(.*")
 _REACH = 4000
 
@@ -43,6 +44,13 @@ def collected_secrets(text: str) -> Iterator[Span]:
             yield from _values(text, start, position)
 
 
+def opens_secrets(line: str) -> bool:
+    """Whether the lines below this one may be the values of a secret's name."""
+    end = line[-160:].rstrip()
+    found = _OPENING.search(end) if end.endswith(tuple("{[(:|>-")) else None
+    return bool(found and holds_secrets(found[1]))
+
+
 def _values(text: str, start: int, end: int) -> Iterator[Span]:
     for found in _MEMBER.finditer(text, start, end):
         value = "bare" if found["bare"] else "quoted"
@@ -51,14 +59,14 @@ def _values(text: str, start: int, end: int) -> Iterator[Span]:
 
 
 def _end_of_brackets(text: str, start: int) -> int:
-    """Where they never close, the line was cut off."""
+    """Where they never close, the text was cut off: the line counts, and those indented below."""
     depth = 1
     reach = text[start : start + _REACH]
     for found in re.finditer(r"""[\[\]{}()]|"[^"\n]*"|'[^'\n]*'""", reach):
         depth += (found[0] in "[{(") - (found[0] in "]})")
         if not depth:
             return start + found.start()
-    return start + len(reach.partition("\n")[0])
+    return start + len(re.split(r"\n(?![ \t\"'])", reach)[0])
 
 
 def _end_of_block(text: str, name_start: int, start: int) -> int:

@@ -64,3 +64,19 @@ def test_an_excerpt_is_bounded_and_comes_back_from_a_form_unchanged():
     assert MAX_EXCERPT * 0.9 < len(text) <= MAX_EXCERPT
     assert "\r" not in text
     assert without_secrets(Excerpt.parse(text)).text == text
+
+
+@pytest.mark.parametrize("filler", ["", FILLER], ids=["short", "long"])
+def test_a_named_secret_is_removed_where_an_error_repeats_it(filler):
+    log = f"db_password=Xy7kLm\n{filler}a\nb\nc\nValueError: Xy7kLm is not accepted by Conv2D"
+    text, quotes = passed_on(LogFile(log))
+    assert "Xy7kLm" not in text
+    assert quotes == ["ValueError: <secret> is not accepted by Conv2D"]
+
+
+@pytest.mark.parametrize("table", ["tokens = {{\n{}}}", "tokens:\n{}"])
+def test_a_tall_table_of_secrets_is_redacted_in_a_long_log(table):
+    members = "".join(f'  "site{number}": "hushed",\n' for number in range(9))
+    text, _quotes = passed_on(LogFile(f"{FILLER}{table.format(members)}\n{ERROR}"))
+    assert "site8" in text
+    assert "hushed" not in text
