@@ -24,7 +24,10 @@ _HEADINGS = {
     "cause": "causes, root causes, possible cause, possible causes, likely cause, reason, why, "
     "why it happens, root cause analysis, 可能原因, 可能的原因, 根因分析, 问题根因, 问题分析",
     "resolution": "solutions, fixes, how to fix, how to fix it, what to do, remedy, remediation, "
-    "resolution steps, 解决, 处理, 修复, 方案, 处理步骤, 处理办法, 处理方案, 处理措施, 处理建议, "
+    "resolution steps, steps to fix, steps to resolve, how to resolve, how to solve, the fix, "
+    "suggested fix, recommended action, recovery, recovery steps, corrective action, "
+    "如何解决, 怎么解决, 解决措施, 修复步骤, 修复建议, 恢复步骤, 恢复方法, "
+    "解决, 处理, 修复, 方案, 处理步骤, 处理办法, 处理方案, 处理措施, 处理建议, "
     "解决步骤, 修复方法, 修复方案",
 }
 # These say more than the field's name does, so the heading stays in the text.
@@ -41,6 +44,8 @@ _PLAIN, _TELLING = (
 _NUMBERING = re.compile(r"^\W*(?:(?:\d\d?\.?(?!\d)){1,4}|[一二三四五六七八九十]+(?=\W))?\W*")
 # "##现象", and a no-break or full-width space after the marks
 _LOOSE_HEADING = re.compile(r"^(#{1,6}(?=[\xa0\u3000])|#{2,6}(?=\w)|\A\s*#(?=\w))", re.MULTILINE)
+# "Solution 2: restart", "方案一"
+_CHOICE = re.compile(r"([a-z ]+?|[\u4e00-\u9fff]+?) ?(?:#?\d|[一二三四五])(?:$|[:.)] ?\D| [-(])")
 _ANCHOR = re.compile(r"\{#[^{}]*\}|</?a\b[^<>]*>")  # {#cause}, <a name="x"></a>
 _SCRIPTS = re.compile(r"[a-z][a-z ]*[a-z]|[\u4e00-\u9fff]+")  # "Cause / 原因" has two
 # "**Cause**", "**Cause:** the disk", "【原因】", "原因：磁盘"
@@ -106,6 +111,8 @@ def _meaning(heading: str) -> tuple[FieldPath | None, bool]:
     """The field that a heading names, and whether it tells more than that."""
     text = unicodedata.normalize("NFKC", _ANCHOR.sub("", heading[:200])).casefold()
     text = _NUMBERING.sub("", text, count=1).strip("*_:?】 ")
+    if (choice := _CHOICE.match(text)) and _part_named(choice[1]) in ("cause", "resolution"):
+        return (_part_named(choice[1]) or "",), True
     if column := column_named(text):
         if column.path[-1] in PROSE_FIELDS:
             return column.path, False

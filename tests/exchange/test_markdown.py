@@ -163,3 +163,12 @@ def test_markdown_goes_through_a_pipe_for_one_case_only(commands, monkeypatch):
     commands.load("b.json", json.dumps({"title": "B"}))
     with pytest.raises(CommandError, match="one file for each case"):
         commands.run("export_cases", "--format", "markdown")
+
+
+@pytest.mark.parametrize(
+    "heading", ["Solution 1: restart", "解决方案一", "Steps to fix", "恢复步骤"]
+)
+def test_a_numbered_or_reworded_fix_is_the_resolution(heading):
+    case = read(f"# Gears\n## Symptom\nIt stops.\n## {heading}\nRecalibrate.")
+    assert case.symptom == "It stops."
+    assert case.resolution.endswith("Recalibrate.")
