@@ -25,6 +25,13 @@ def merged_affects(cases: Sequence[Case]) -> dict[str, Any]:
                 for name in ranges.keys() & versions.keys():
                     if _applies({name: ranges[name]}, {}, versions) == "no":
                         ranges[name].append(versions[name])
+    # A fix that is not kept still tells that the versions before it were affected.
+    kept_fix = merged_fixed_in(cases)
+    for case in cases:
+        if not case.affects and case.fixed_in != kept_fix:
+            for name in ranges.keys() & case.fixed_in.keys():
+                before = (f"<{version}" for version in _listed(case.fixed_in[name]))
+                ranges[name] = list(dict.fromkeys([*ranges[name], *before]))
     return {name: each[0] if len(each) == 1 else each for name, each in ranges.items()}
 
 
