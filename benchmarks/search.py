@@ -105,8 +105,10 @@ def compare_with_whoosh() -> None:
             for word in plan.words
         ]
         jobs[f"ranking {label}"] = partial(index.rank, plan, Scope(), 20)
-        jobs[f"  by Whoosh's query, without bonuses: {label}"] = partial(
-            searcher.search, query.Or(words), limit=20
+        bonuses = query.Or([query.Term(FIELD, *each) for each in plan.bonuses.items()])
+        # To count the cases that have enough of the words, it must give each with its terms.
+        jobs[f"  by Whoosh's query: {label}"] = partial(
+            searcher.search, query.AndMaybe(query.Or(words), bonuses), limit=None, terms=True
         )
     jobs["words near a slip"] = partial(index.resembling, "undefnied", 2)
     jobs["  by Whoosh's terms_within"] = lambda: list(

@@ -1,6 +1,7 @@
 """Adds up a plan's scores, for the sources that live in this process.
 
-Whoosh's own queries do the same, but too slowly: `python -m benchmarks.search` times both.
+Whoosh's own queries find the best few as fast, but take several times as long to tell which cases
+have enough of the words. `python -m benchmarks.search` times both.
 """
 
 import heapq
