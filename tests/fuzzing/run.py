@@ -8,7 +8,7 @@ import tempfile
 from pathlib import Path
 
 FINDINGS = Path(__file__).parent / "findings"
-NAMES = ["extractor", "versions", "uploads", "yaml", "json", "csv", "xlsx"]
+NAMES = ["extractor", "versions", "uploads", "releases", "yaml", "json", "csv", "xlsx"]
 
 
 def fuzz(name, corpus, *flags):
