@@ -9,7 +9,7 @@ from operator import or_
 from kb.releases.index import Index, Items, Key, Mark, Releases
 
 _MAX_ANCESTORS = 200
-_MAX_NAMESAKES = 12  # classes of one name; among more, an error does not tell which is meant
+_MAX_NAMESAKES = 40  # definitions of one name; among more, an error does not tell which is meant
 
 
 @dataclass
@@ -100,8 +100,21 @@ def of_keyword(index: Index, function: str, keyword: str) -> Presence:
         found += [_among_fields(index, place, keyword, ~written) for place in classes]
     agreed = _agreed(found)
     for place in classes:  # where the class has no such method of its own, a base's is called
-        agreed.may_have |= index.items(Key.CLASS, place).get(Mark.EXISTS, 0) & ~agreed.owned
+        inheriting = index.items(Key.CLASS, place).get(Mark.EXISTS, 0) & ~agreed.owned
+        agreed.has |= inheriting & _taken_by_only_base(index, place, method, keyword)
+        agreed.may_have |= inheriting
     return agreed
+
+
+def _taken_by_only_base(index: Index, place: str, method: str, keyword: str) -> Releases:
+    taken = once = twice = 0
+    for item, having in index.items(Key.CLASS, place).items():
+        if item.startswith((Mark.BASE, Mark.OPAQUE)) and ":" in item:
+            once, twice = once | having, twice | once & having
+        if item.startswith(Mark.BASE):
+            signatures = index.items(Key.SIGNATURES, f"{item.partition(':')[2]}.{method}").items()
+            taken |= having & _union(each for text, each in signatures if keyword in text.split())
+    return taken & ~twice
 
 
 def _among_fields(index: Index, place: str, keyword: str, among: Releases) -> Presence:

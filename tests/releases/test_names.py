@@ -48,6 +48,9 @@ CASES = {
     "lazy stars that lag": (
         NO_COG, COG, {"__init__.py": STARRED, "parts.py": "", "new.py": COG + "__all__ = ['Cog']"}, [],
     ),
+    "a lazy star without its dot": (
+        NO_COG, COG, {"__init__.py": STARRED.replace(".parts", "parts"), "parts.py": ""}, GONE,
+    ),
     "a hook that hands on": (NO_COG, COG, "def __getattr__(name): return getattr(other, name)", []),
     "globals()": (NO_COG, COG, "for name in dir(ops):\n    globals()[name] = 1", []),
     "source that does not parse": (NO_COG, COG, "def (", []),
@@ -80,6 +83,9 @@ CASES = {
     "anybody's class": (no_attribute("Box", "spin"), SPINS.replace("Gear", ""), BOX.replace("Gear", ""), []),
     "a keyword": (NO_TEETH, TAKES_TEETH, TAKES_TEETH.replace(", teeth", ""), GONE),
     "as Markdown shows it": (no_keyword("GearBox.init", "teeth"), TAKES_TEETH, TAKES_TEETH.replace(", teeth", ""), GONE),
+    "a constructor that was inherited": (
+        NO_TEETH, TAKES_TEETH.replace("GearBox", "A") + "class GearBox(A): pass", TAKES_TEETH.replace(", teeth", ""), GONE,
+    ),
     "**kwargs": (NO_TEETH, TAKES_TEETH, TAKES_TEETH.replace("teeth", "**kwargs"), []),
     "kept by a decorator": (
         no_keyword("cut_gear", "teeth"), "@deprecate_kwarg('teeth', new_name='n')\ndef cut_gear(n): pass", "def cut_gear(n): pass", GONE,

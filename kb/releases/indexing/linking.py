@@ -80,8 +80,12 @@ class Linker:
             names.update(dict.fromkeys(self._exported_below[module.name] - {"*"}, Mark.MAY_HAVE))
         elif not module.mentions:
             names[""] = Mark.OPEN  # its table is kept elsewhere
-        # Since nothing runs them, some of these name a file that is gone.
-        stars = [each for each in checked.stars if each in self._modules or not self._is_own(each)]
+        # Since nothing runs them, some of these lack their dot, or name a file that is gone.
+        meant = (
+            beside if (beside := f"{module.name}.{each}") in self._modules else each
+            for each in checked.stars
+        )
+        stars = [each for each in meant if each in self._modules or not self._is_own(each)]
         self._bind(replace(checked, stars=stars), names)
         unlisted = {*checked.imported, *checked.defined} - module.mentions
         names.update(dict.fromkeys(unlisted, Mark.MAY_HAVE))
