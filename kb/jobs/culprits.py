@@ -12,6 +12,7 @@ from kb.jobs.job import Blame
 from kb.jobs.own_failures import leading_failures
 from kb.jobs.rank_thresholds import MIN_WITNESSES
 from kb.jobs.remarks import REPORTS, SUFFERING, Line, Remark
+from kb.jobs.unheard import has_only_output, is_cut_off, is_unheard
 from kb.jobs.waits import Directory, Graph, graph_of, last_in_line
 
 
@@ -60,10 +61,11 @@ class Inquiry:
         proofs = (
             self._own_failures,
             self._accusations,
-            self._broken_links,
+            lambda: self._if_heard(self._broken_links()),
             self._other_settings,
-            self._silent_ends,
-            self._silent_ones,
+            lambda: self._if_heard(self._silent_ends()),
+            self._end_without_errors,
+            lambda: self._if_heard(self._silent_ones()),
             self._odd_ones,
             self._accused_victim,
             self._cycles,
@@ -71,6 +73,11 @@ class Inquiry:
         )
         rulings = (proof() for proof in proofs)
         return _in_order(next((each for each in rulings if each is not None), []))
+
+    def _if_heard(self, ruling: Ruling) -> Ruling:
+        """Silence proves nothing of a worker whose complaint would not be among these logs."""
+        by_silence = (each.process for each in ruling or () if each.reason != "mismatch")
+        return None if any(map(is_unheard, by_silence)) else ruling
 
     def _ranks_with_no_log(self) -> list[Process]:
         ranks = {each.rank for each in self._workers}
@@ -128,6 +135,24 @@ class Inquiry:
             quiet = [each for each in quiet if self._witness[each].stage != "operation"]
         return list(map(self._as_absent, quiet)) or None
 
+    def _end_without_errors(self) -> Ruling:
+        """An error log may be made only at the first error, so its absence can be silence.
+
+        That takes its neighbours' error logs, a complaint from every other worker, and waits that
+        all lead to this one.
+        """
+        ends = [p for members in self._ends for p in members if p.lines]
+        if len(ends) != 1 or ends[0].state != "missing" or not has_only_output(end := ends[0]):
+            return None
+        neighbours = (source for p in self._victims if p.host == end.host for source in p.lines)
+        if not any("errors" in each.facts for each in neighbours):
+            return None
+        is_alone = sum(each.state not in VICTIMS for each in self._workers) == 1
+        if not is_alone or len(self.waits) < MIN_WITNESSES:
+            return None
+        end.state = "silent"
+        return [self._as_absent(end)]
+
     def _silent_ones(self) -> Ruling:
         """Whoever did not complain while the others did."""
         others = (*self._roster.strangers, *self._roster.unowned.values())
@@ -141,10 +166,9 @@ class Inquiry:
             return self._one_of_the_quiet(quiet)
         if quiet:
             return [self._as_absent(quiet[0])] if self._is_proven(quiet[0]) else self._behind(quiet)
-        is_complete = self._directory.stated_size or self._has_launcher_or_own_logs()
-        if len(self._absent) == 1 and len(self._victims) >= MIN_WITNESSES and is_complete:
-            return None if self.waits else [self._as_absent(self._absent[0])]
-        return None
+        if len(self._absent) != 1 or len(self._victims) < MIN_WITNESSES or self.waits:
+            return None
+        return [self._as_absent(self._absent[0])] if self._would_be_heard(self._absent[0]) else None
 
     def _was_cancelled(self) -> bool:
         """The last ones to be stopped lose their connections to the first."""
@@ -189,12 +213,13 @@ class Inquiry:
     def _behind(self, quiet: Sequence[Process]) -> Ruling:
         return _ruled(differences.behind_the_rest(quiet, self._workers), "stopped")
 
-    def _has_launcher_or_own_logs(self) -> bool:
-        return all(
-            any(each.says in REPORTS for each in process.reports)
-            or any(source.owner for source in process.lines)
-            for process in self._victims
-        )
+    def _would_be_heard(self, absent: Process) -> bool:
+        """Where each has a file, one may have been left out; but one that never ran has none."""
+        if all(any(r.says in REPORTS for r in each.reports) for each in self._victims):
+            return True
+        if any(source.owner for each in self._victims for source in each.lines):
+            return self._is_joining(absent)
+        return bool(self._directory.stated_size)
 
     def _odd_ones(self) -> Ruling:
         return _ruled(differences.came_late(self._victims), "stopped") or _ruled(
@@ -220,10 +245,9 @@ class Inquiry:
             return None
         present = [each for each in ends if each.state != "missing"]
         stuck = [p for p in present if p.state == "disconnected" or p.own("peer_is_self")]
+        stuck = [each for each in stuck if not is_cut_off(each, self._victims)]
         if stuck and len(stuck) == len(present):
             return list(map(self._as_absent, stuck))
-        if len(ends) == 1 and not present and len(self._absent) <= 1:
-            return [self._as_absent(ends[0])]
         return None
 
     def _as_absent(self, process: Process) -> Verdict:

@@ -4,9 +4,10 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Hashable, Mapping, Sequence
 
+from kb.jobs.attempts import shows_progress
 from kb.jobs.clocks import moment_in, on_one_scale
 from kb.jobs.identity import Process
-from kb.jobs.rank_thresholds import MIN_MAJORITY
+from kb.jobs.rank_thresholds import MAX_OPERATIONS_APART, MIN_MAJORITY
 from kb.jobs.remarks import Line, Remark
 from kb.jobs.waits import Directory
 
@@ -56,7 +57,8 @@ def in_other_operation(victims: Sequence[Process], directory: Directory) -> Odd:
         numbers = {p: n for p, r in remarks.items() if (n := r.number("sequence")) is not None}
         lowest = min(numbers.values(), default=0)
         odd = [each for each, number in numbers.items() if number == lowest]
-        if 2 * len(odd) >= len(numbers) and (len(odd), len(numbers)) != (1, 2):
+        is_near = any(0 < each - lowest <= MAX_OPERATIONS_APART for each in numbers.values())
+        if not is_near or (2 * len(odd) >= len(numbers) and (len(odd), len(numbers)) != (1, 2)):
             odd = []
         kinds = {p: r.facts["operation"] for p, r in remarks.items() if "operation" in r.facts}
         if odd := odd or _minority(kinds):
@@ -73,7 +75,18 @@ def behind_the_rest(candidates: Sequence[Process], workers: Sequence[Process]) -
     counts = {each: [int(number) for _, number in its] for each, its in steps.items()}
     lowest = min(counts.values())
     last = [each for each, its in counts.items() if its == lowest]
-    return _set_against(last, lines) if len(last) == 1 and last[0] in candidates else {}
+    if len(last) != 1 or last[0] not in candidates:
+        return {}
+    # The others cannot have gone far without it, so then it is its log that stops short.
+    is_short = any(_steps_beyond(lowest, each) > 1 for each in candidates)
+    return {} if is_short else _set_against(last, lines)
+
+
+def _steps_beyond(step: list[int], process: Process) -> int:
+    own = ((source, index) for source, indexes in process.lines.items() for index in indexes)
+    lines = (source.log.line(index) for source, index in own if shows_progress(source, index))
+    counts = {tuple(int(number) for _, number in _STEP.findall(each)) for each in lines}
+    return sum(len(each) == len(step) and each > tuple(step) for each in counts)
 
 
 def came_late(victims: Sequence[Process]) -> Odd:

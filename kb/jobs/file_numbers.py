@@ -66,7 +66,13 @@ def _number_family(numbers: dict[Source, int], is_by_host: bool) -> None:
     owners = {source: source.owner or NOBODY for source in numbers}
     offsets = {owner.rank - numbers[s] for s, owner in owners.items() if owner.rank is not None}
     is_whole = sorted(numbers.values()) == list(range(len(numbers)))
-    if not offsets and is_whole and any(r.says in SUFFERING for s in numbers for r in s.remarks):
+    # Files that carry a process's ID may be several to a process.
+    is_guessable = is_whole and all(owner.pid is None for owner in owners.values())
+    if (
+        not offsets
+        and is_guessable
+        and any(r.says in SUFFERING for s in numbers for r in s.remarks)
+    ):
         offsets = {0}
     if len(offsets) != 1:
         return

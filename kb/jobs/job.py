@@ -17,7 +17,7 @@ State = Literal[
     "failed",  # with an error of its own
     "killed",
     "silent",  # its log just ends
-    "missing",  # it is known only from the others' logs
+    "missing",  # its log, or the part that would hold its errors, is not here
     "timed_out",
     "disconnected",
     "terminated",  # by the launcher, after another had failed

@@ -8,6 +8,7 @@ from kb.jobs.fates import FAULTY, VICTIMS, read_last_lines
 from kb.jobs.identity import Process, Roster
 from kb.jobs.remarks import NOT_ITS_OWN, REPORTS, SUFFERING, Remark
 from kb.jobs.sources import Source
+from kb.jobs.speakers import NOBODY
 
 # Linux's numbers, whatever system reads the log. A status is negative for a signal.
 _SIGNALS = {"SIGHUP": 1, "SIGINT": 2, "SIGABRT": 6, "SIGKILL": 9, "SIGTERM": 15}
@@ -65,6 +66,8 @@ def _apply_reports(process: Process, is_cancelled: bool) -> None:
         process.state, process.last_word = "completed", process.last_word or report.line
     elif process.state == "failed" and (status != _KILLED or process.is_certain):
         process.is_certain = True
+    elif status is None and report.rule.get("quotes") == "true":
+        process.state, process.last_word = "unknown", report.line  # the quote is cut off
     else:
         process.state = "killed" if status is not None and status < 0 else "failed"
         process.last_word, process.error, process.is_certain = report.line, (), True
@@ -88,6 +91,9 @@ def _explain_exits(exited: Sequence[Process], source: Source, rest: Process) -> 
         for process in raisers:
             process.state = rest.state if is_clear else "unknown"
             process.remarks += suffered[:1] if is_clear else []
+    elif unseen := [each for each in raisers if _spoke_before_the_start(each, source)]:
+        for process in unseen:
+            process.state = "unknown"
     elif rest.state == "failed":
         errors = (each for index in rest.lines[source] for each in source.errors.get(index, ()))
         printings = sum(each.identity == rest.error for each in errors)
@@ -104,9 +110,29 @@ def _explain_exits(exited: Sequence[Process], source: Source, rest: Process) -> 
                 process.state = "unknown"
 
 
+def _spoke_before_the_start(process: Process, source: Source) -> bool:
+    """A log's tail may begin among the victims' tracebacks, past this one's."""
+    first = next((each.line.place for each in source.remarks if each.says in SUFFERING), None)
+    reported = min(each.line.place for each in process.reports)
+    has_spoken = any(
+        each is not source or index < reported
+        for each, its in process.lines.items()
+        for index in its
+    )
+    if first is None or process.status != 1 or has_spoken:
+        return False
+    # Where the launcher labels every line, a process with none has lost them.
+    is_labelled = source.speakers.get(first, NOBODY).local is not None
+    return is_labelled or not _shows_output_before(source, first)
+
+
 def _shows_their_output(source: Source) -> bool:
     """If only the launcher's summary was pasted, a victim's exit looks like a culprit's."""
     first = min(each.line.place for each in source.remarks if each.says in REPORTS)
+    return _shows_output_before(source, first)
+
+
+def _shows_output_before(source: Source, first: int) -> bool:
     return any(
         each.says == "identity" and each.line.place < first for each in source.remarks
     ) or any(shows_progress(source, index) for index in source.speakers if index < first)

@@ -8,6 +8,7 @@ from kb.jobs.remarks import named_in
 from kb.signatures.rules import compiled
 
 PATH_FACTS = frozenset({"rank", "local", "pid", "device", "host", "attempt", "run"})
+PATH_FACTS |= {"output", "errors"}  # where a process writes its errors to a file apart
 
 _rules = compiled("worker_paths")
 _ARCHIVE_ENDING = re.compile(r"(?:\.tar(?:\.\w{1,4})?|\.t[gx]z|\.zip)(?=/)|\.(?:gz|xz|bz2|zst)$")

@@ -16,3 +16,5 @@ RANKS_ON_A_HOST = 16  # at most; in a larger job a local rank need not be the gl
 MIN_WITNESSES = 2  # victims, without which a worker with no log of its own is not blamed
 MIN_MAJORITY = 2  # workers that agree, beside which another one differs
 LIKE_TERMS = 5  # at the start of two errors, which then count as one
+COMPARED_VICTIMS = 4  # whose lines show how a line that was cut off would have gone on
+MAX_OPERATIONS_APART = 100  # two ranks further apart are counting in different groups

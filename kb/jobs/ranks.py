@@ -11,6 +11,7 @@ from kb.jobs.job import Culprit, Evidence, Wait, WorkerEnding
 from kb.jobs.launchers import decide_fates
 from kb.jobs.remarks import Line
 from kb.jobs.sources import read_sources
+from kb.jobs.unheard import mark_the_unheard
 from kb.signatures.log import Log
 
 
@@ -35,6 +36,7 @@ def find_culprits(logs: Sequence[Log]) -> Blamed:
     if not roster.workers:
         return Blamed()
     decide_fates(roster)
+    mark_the_unheard(roster.workers)
     inquiry = Inquiry(roster)
     verdicts = inquiry.verdicts()
     if len(verdicts) == 1 and verdicts[0].process.state in ("silent", "terminated"):

@@ -129,6 +129,12 @@ class JobReport:
         wanted = {*self._reasons, *(awaited for _waiting, awaited in self._waits)}
         if self._reasons or wanted.intersection(missing) or self.outcome != "failed":
             missing = [each for each in missing if each in wanted]
+        in_part = {each.worker for each in self.members if each.evidence and not each.is_culprit}
+        if partial := [each for each in missing if each in in_part]:
+            return _(
+                "Fetch the whole error log of %s (standard error, or the plog under debug/): "
+                "it is cut off or not among these."
+            ) % names_of(partial)
         return (
             _("Fetch the log of %s, which is not among these.") % names_of(missing)
             if missing

@@ -36,6 +36,7 @@ class Log:
 
     def __init__(self, text: str, name: str = "", kept: Kept | None = None) -> None:
         self.name = name
+        self.ends_within_line = not text.endswith(("\n", "\r"))
         self._kept = kept
         self._rows = array("I")  # in a reduced text, the row of each line
         self.shapes: list[bytes] = []  # the distinct lines of each batch

@@ -119,7 +119,7 @@ def test_the_rank_that_differs_leads_even_if_the_rests_error_is_unknown():
 def test_a_rank_whose_log_was_left_out_is_missing():
     files = victims(0, 1, 3)
 
-    assert (named(files), states(files)[2]) == ([(2, "stopped")], "missing")
+    assert (named(files), states(files)[2]) == ([], "missing")
 
 
 def test_a_rank_that_never_joined():

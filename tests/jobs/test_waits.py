@@ -42,7 +42,9 @@ def test_waits_are_followed_to_the_silent_rank():
     ],
 )
 def test_each_way_to_name_a_peer(wait):
-    assert named(job([wait], (), (), ())) == [(1, "stopped")]
+    files = job([wait], (), (), ()) | {"worker-0/debug/plog/plog-501_1.log": "started\n"}
+
+    assert named(files) == [(1, "stopped")]
 
 
 def test_a_peer_that_may_have_been_waiting_too_is_not_named():
