@@ -147,7 +147,7 @@ class Inquiry:
         neighbours = (source for p in self._victims if p.host == end.host for source in p.lines)
         if not any("errors" in each.facts for each in neighbours):
             return None
-        is_alone = sum(each.state not in VICTIMS for each in self._workers) == 1
+        is_alone = sum(each.state not in (*VICTIMS, "failed") for each in self._workers) == 1
         if not is_alone or len(self.waits) < MIN_WITNESSES:
             return None
         end.state = "silent"
