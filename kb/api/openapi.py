@@ -80,6 +80,7 @@ CASE = {
 CASE_URL = "https://faultbook.example.org/cases/libhccl-missing/"
 ANSWER = {
     "verdict": "match",
+    "job": {"outcome": "failed", "culprits": [], "waits": [], "workers": []},
     "matches": [
         {
             "slug": "libhccl-missing",

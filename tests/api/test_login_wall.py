@@ -3,7 +3,7 @@ import re
 import pytest
 from django.urls import URLResolver, get_resolver
 
-from tests.api.samples import LOG
+from tests.api.samples import CASE, LOG
 
 OPEN = {"/login/", "/healthz", "/language/1/", "/api/v1/chat/slack/", "/api/v1/chat/mattermost/"}
 
@@ -20,10 +20,12 @@ def every_path(resolver, prefix="/"):
 
 
 def is_closed(response):
+    if response.status_code == 403:  # a curator's form comes back, to be sent after logging in
+        return "Log in again" in response.text and CASE["title"] not in response.text
     return response.status_code == 401 or response.get("Location", "").startswith("/login/?next=")
 
 
-def test_every_route_is_closed_but_those_that_let_people_in(api):
+def test_every_route_is_closed_but_those_that_let_people_in(api, case):
     paths = set(every_path(get_resolver()))
 
     assert {"/feed.atom", "/oembed/", "/api/v1/schema/", "/admin/"} < paths

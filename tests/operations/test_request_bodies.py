@@ -93,8 +93,8 @@ def test_a_client_that_sends_everything_before_it_listens_still_gets_the_refusal
     [
         (lambda: [("file", gzip.compress(bytes(LIMIT)) * 100)], 413, "32 MiB"),
         (lambda: [("file", b"x" * (LIMIT // 2 + 1))] * 2, 413, "32 MiB"),
-        (lambda: [("file", b"x")] * 201, 400, "200 files"),
-        (lambda: [("file", b"x")] * 5000, 400, "too many files"),
+        (lambda: [("file", b"x")] * 4097, 400, "4096 files"),
+        (lambda: [("file", b"x")] * 5000, 400, "4096 files"),
     ],
     ids=["bomb", "several files", "many files", "very many files"],
 )
