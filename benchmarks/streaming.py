@@ -51,7 +51,7 @@ def _ending(rank: int) -> str:
 
 def write_job(folder: Path, files: int, size: int) -> None:
     """Each rank prints a start-up, training steps, a warning now and then, and its ending."""
-    chance, lines = random.Random(1), []
+    chance, lines = random.Random(1), list[str]()
     while len(lines) * 118 < size // files:
         n = len(lines)
         stamp = f"2026-03-02 {10 + n // 3600 % 12}:{n // 60 % 60:02}:{n % 60:02},{n * 37 % 1000:03}"
