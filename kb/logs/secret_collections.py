@@ -8,7 +8,9 @@ from kb.logs.secret_names import holds_secrets, is_other_member
 _QUOTE = r"""\\{0,7}["']"""
 _TABLE = re.compile(
     rf"(?<![\w-])(?P<name>[\w-]{{2,120}}+)(?:{_QUOTE})?\]?(?:: ?[\w\[\], ]{{3,30}}(?= =))?"
-    r" {0,9}(?:(?:=>|[=:]) {0,9}(?:(?P<map>\{|dict\()|(?P<list>\[))|(?P<block>:) {0,9}(?=\r?\n)"
+    r" {0,9}(?:(?:=>|[=:]) {0,9}(?:\{|dict\(|map\[|(?P<list>\[|(?:OrderedDict)?\())"
+    r"|(?P<block>:) {0,9}(?=\r?\n)|(?<=\])(?P<section>)(?=\r?\n)"
+    r"|(?<=[sS])(?P<row>=|(?=\.[\w-]{1,80} ?=))"
     rf"|\[{_QUOTE}(?P<member>[\w.-]{{1,80}}){_QUOTE}\] ?= ?{_QUOTE}(?P<value>[^\"'\\\n]{{1,400}}))",
     re.ASCII,
 )
@@ -17,7 +19,10 @@ _MEMBER = re.compile(
     r"""(?:(?P<quote>\\{0,7}["'])(?P<quoted>[^\n]{0,2000}?)(?P=quote)"""
     r"""|(?P<bare>[^\s"'{\[\\,})][^\s,})]{0,2000}))"""
 )
-_ITEM = re.compile(r"""["']((?=[\w-]*\d)(?=[\w-]*[A-Za-z])[\w-]{8,400})\\{0,7}["']""", re.ASCII)
+_KEY = re.compile(r"(?<![\w-])(?=[\w-]*\d)(?=[\w-]*[A-Za-z])[\w-]{7,400}", re.ASCII)
+_ITEM = re.compile(rf"[\"']({_KEY.pattern}){_QUOTE}", re.ASCII)
+_WORD = re.compile(r"[\w,-]*", re.ASCII)
+_SECTION = re.compile(r"(?:\r?\n[\w.-]+ ?=[^\r\n]*)*")
 _OPENING = re.compile(r"""(?<![\w-])([\w-]++)["']? ?[:=] ?(?:[{\[]|dict\(|[|>]-?)?$""", re.ASCII)
 _NO_SECRET = re.compile(r"(?i)none|null|true|false|[\d.]{0,6}|<.*>|\[[A-Z]+\]|\W*|\w+\(.*")
 _REACH = 4000
@@ -34,6 +39,17 @@ def collected_secrets(text: str) -> Iterator[Span]:
         elif table["value"]:
             if not is_other_member(table["member"]):
                 yield table.span("value")
+        elif table["section"] is not None:  # [tokens] in an INI or TOML file
+            position = _end_of(_SECTION, text, start)
+            yield from _values(text, start, position)
+        elif table["row"]:  # TOKENS=a,b
+            position = _end_of(_WORD, text, start)
+            yield from (item.span() for item in _KEY.finditer(text, start, position))
+        elif table["row"] is not None:  # tokens.github = "a"
+            if member := _MEMBER.match(text[start + 1 : start + _REACH]):
+                position = start + 1 + member.end()
+                spans = _values(member[0], 0, member.end())
+                yield from ((start + 1 + first, start + 1 + last) for first, last in spans)
         elif table["block"]:
             position = _end_of_block(text, table.start(), start)
             yield from _values(text, start, position)
@@ -74,6 +90,9 @@ def _end_of_block(text: str, name_start: int, start: int) -> int:
     indent = text[max(0, name_start - 80) : name_start].rpartition("\n")[2]
     if indent.strip(" -"):
         return start
-    inside = re.compile(rf"(?:\r?\n {{{len(indent) + 1}}}[^\r\n]*)*+")
-    block = inside.match(text, start, start + _REACH)
-    return block.end() if block else start
+    return _end_of(re.compile(rf"(?:\r?\n {{{len(indent) + 1}}}[^\r\n]*)*+"), text, start)
+
+
+def _end_of(pattern: re.Pattern[str], text: str, start: int) -> int:
+    found = pattern.match(text, start, start + _REACH)
+    return found.end() if found else start

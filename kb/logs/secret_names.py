@@ -16,13 +16,13 @@ def _words(text: str) -> frozenset[str]:
     return frozenset(text.split())
 
 
-CHINESE_NAMES = "密码|密碼|口令|密钥|秘钥|私钥|密鑰|令牌|凭证|凭据|授权码|验证码|提取码"
+CHINESE_NAMES = "密 {0,2}码|密碼|口令|密钥|秘钥|私钥|密鑰|令牌|凭证|凭据|授权码|验证码|提取码"
 OTHER_NAMES = "パスワード|비밀번호|[Пп]ароль|[Cc]ontraseña|[Mm]ot de passe"
 _PART = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+")
 _PASSWORD = re.compile(
     r"pass(?:word|wd|wrd|phrase|code)s?$|pa?s?wd$|secrets?$|^(?:credentials?|creds?|psk)$"
     r"|^(?:passwort|kennwort|contrasena|senha|mima|mnemonic)$"
-    r"|^(?:db|ssh|require|user|admin|root|smtp|(?:src|dest)?(?:store|key))p(?:ass|w)$"
+    r"|^(?:db|ssh|require|user|admin|root|smtp|bind|(?:src|dest)?(?:store|key))p(?:ass|w)$"
     r"|^masterauth$|^pass(?:in|out)$"
 )
 _TOKEN = re.compile(
@@ -94,7 +94,8 @@ def secrecy_of(name: str) -> Secrecy:
 
 def holds_secrets(name: str) -> bool:
     """Whether a table of this name holds secrets, whatever its members are called."""
-    return secrecy_of(name.removesuffix("s").removesuffix("S")) >= Secrecy.TOKEN
+    is_of_kubernetes = name == "stringData"
+    return is_of_kubernetes or secrecy_of(re.sub("[sS]$", "", name)) >= Secrecy.TOKEN
 
 
 def is_other_member(name: str) -> bool:

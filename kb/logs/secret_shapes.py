@@ -52,6 +52,10 @@ _SHAPES = {
     "mc alias set name url key secret": r"\bmc (?:alias set|config host add) \S{1,80} \S{1,200}"
     rf" \S{{1,80}} ({_ARGUMENT})",
     "openssl enc -k password": rf"\bopenssl\b[^\n]{{0,200}}? -[kK] ({_ARGUMENT})",
+    "--api-key first second": r"--api[-_]keys? [^\s-]\S{0,200} "
+    r"((?: ?(?=[\w-]{0,200}\d)\w[\w-]{5,200}+(?!\S)){1,20})",
+    "root/password@192.0.2.1": r"(?<![\w./-])\w{1,60}/([^\s/]{4,100})@(?:\d{1,3}\.){3}\d",
+    "账号密码 name password": r"(?:账号|账户|用户名)[/和、]?密码[:： ]{1,3}\w{1,60} ([!-~]{4,100})",
     "AUTH name password": r"(?m)(?:^|> )AUTH (?:\w{1,60} )?([!-~]{4,200})\r?$",
     "name:password@192.0.2.1": r"(?<![\w./-])\w{1,60}:([^\s/]{4,100})@(?!sha)[\w-]{1,63}[.:]\w",
     "wandb login key": r"\b(?:wandb|swanlab|vault) login (?:--?\w{1,20} ){0,3}([\w.-]{16,200})",

@@ -104,6 +104,11 @@ class Log:
     def __len__(self) -> int:
         return len(self._numbers)
 
+    def first_mention(self, word: str, reach: int) -> str:
+        """The text around the place where the word first stands."""
+        found = self._text.find(word)
+        return self._text[max(0, found - reach) : found + len(word) + reach] if found >= 0 else ""
+
     def line(self, index: int) -> str:
         return self._text[self._starts[index] : self._starts[index + 1] - 1]
 

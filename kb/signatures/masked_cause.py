@@ -4,6 +4,7 @@ import re
 from collections.abc import Collection
 
 from kb.logs.redaction import redacted_quote
+from kb.logs.repeated_secrets import RepeatedSecrets
 from kb.signatures.log import Log
 from kb.signatures.masks import mask_message
 from kb.signatures.messages import Message
@@ -73,6 +74,7 @@ _PLAIN_WORD = re.compile(
 )
 _STATUS = re.compile(r"(?i)\w*(?:exit_?code|status|errno|signal):-?\d{1,3}\b")
 _NUMBER = re.compile(r"(?<![\w.])\d+(?:\.\d+)?(?!\w)")  # 16, 0.95
+_MAYBE_SECRET = re.compile(r"(?=[\w@#$%!&*]*[\d@#$%!&*])[\w@#$%!&*]{6,200}", re.ASCII)
 _MASKS = re.compile(r"\*(?: \*)+")
 
 
@@ -81,10 +83,17 @@ def surroundings(log: Log, message: Message) -> str:
     return "\n".join(map(log.line, range(max(message.index - 2, 0), message.index + 1)))
 
 
-def masked_cause(message: Message, lines: str) -> str:
+def first_mentions(log: Log, message: Message) -> list[str]:
+    """A word of the message may have been named as a secret far above it."""
+    words = dict.fromkeys(_MAYBE_SECRET.findall(message.quote[:1000]))
+    return [log.first_mention(word, reach=120) for word in list(words)[:8]]
+
+
+def masked_cause(message: Message, lines: str, mentions: list[str]) -> str:
     """With `*` for each value, so that it reads as a curator's phrase."""
     terms = {term.word for clause in message.clauses for term in clause.terms}
-    text = _STAND_IN.sub(" * ", redacted_quote(lines, message.quote))
+    text = RepeatedSecrets(mentions).removed_from(redacted_quote(lines, message.quote))
+    text = _STAND_IN.sub(" * ", text)
     text = _QUOTED.sub(_quoted, text)
     text = _PLACES.sub(lambda found: _unless_code(found[0], message.codes), text)
     text = _PATH.sub(_path, text)

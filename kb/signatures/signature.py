@@ -10,7 +10,7 @@ from kb.signatures import formats
 from kb.signatures.clauses import Specificity
 from kb.signatures.findings import Finding, choose_cause, gather_findings
 from kb.signatures.log import Log
-from kb.signatures.masked_cause import masked_cause, surroundings
+from kb.signatures.masked_cause import first_mentions, masked_cause, surroundings
 from kb.signatures.messages import Message, Severity
 from kb.signatures.thresholds import (
     BARE_TERMS,
@@ -41,7 +41,7 @@ class Signature:
     errors: tuple[ErrorLine, ...]  # the causes first, then the rest in the log's order
     codes: tuple[str, ...]
     first_rank: int | None
-    _subject: tuple[Message, str] | None = field(repr=False, compare=False)
+    _subject: tuple[Message, str, list[str]] | None = field(repr=False, compare=False)
 
     @property
     def cause(self) -> ErrorLine | None:
@@ -58,6 +58,11 @@ def extract_signature(text: str) -> Signature:
     findings = gather_findings([Log(text)])
     cause = choose_cause(findings)
     return summarise(findings, cause, [cause] if cause else [])
+
+
+def _with_context(finding: Finding) -> tuple[Message, str, list[str]]:
+    log, message = finding.log, finding.message
+    return message, surroundings(log, message), first_mentions(log, message)
 
 
 def summarise(
@@ -84,7 +89,7 @@ def summarise(
         errors=tuple(_error_line(each, roles[each]) for each in shown),
         codes=tuple(codes)[:MAX_CODES],
         first_rank=next((ranks[0] for ranks in ranked if ranks), None),
-        _subject=(subject.message, surroundings(subject.log, subject.message)) if subject else None,
+        _subject=_with_context(subject) if subject else None,
     )
 
 

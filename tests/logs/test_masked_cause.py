@@ -49,3 +49,8 @@ def test_no_value_is_stored(log, value):
 )
 def test_what_names_the_failure_stays(line):
     assert extract_signature(line).masked_cause == line
+
+
+def test_a_secret_that_was_named_far_above_is_masked_in_the_cause():
+    log = "db_password=Xy7kLm\na\nb\nc\nLoginError: Xy7kLm is not accepted by Conv2D"
+    assert extract_signature(log).masked_cause == "LoginError: * is not accepted by Conv2D"
