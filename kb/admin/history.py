@@ -5,6 +5,7 @@ from typing import Any
 from django.contrib import messages
 from django.core.exceptions import PermissionDenied
 from django.core.paginator import Paginator
+from django.db.models import Exists, OuterRef
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect
 from django.urls import reverse
@@ -111,7 +112,8 @@ def unmerge(request: HttpRequest, case_id: int) -> HttpResponse:
 def deleted_cases(request: HttpRequest) -> HttpResponse:
     require(request, "kb.view_case")
     deletions = Case.history.filter(history_type=_DELETION).exclude(id__in=Case.objects.all())
-    pages = Paginator(deletions, 5 * _PAGE_SIZE)
+    later = Case.history.filter(id=OuterRef("id"), history_id__gt=OuterRef("history_id"))
+    pages = Paginator(deletions.exclude(Exists(later)), 5 * _PAGE_SIZE)
     return page(
         request, "case/deleted", _("Deleted cases"), shown=pages.get_page(request.GET.get("page"))
     )

@@ -75,3 +75,11 @@ def test_a_name_stays_in_the_history_when_its_account_is_deleted(curator, collea
     create_cases([imported], author=colleague.user)
     colleague.user.delete()
     assert all("· colleague" in curator.history(case).text() for case in (edited, imported))
+
+
+def test_a_case_that_was_deleted_twice_is_listed_once(curator, make_gearbox):
+    case = make_gearbox()
+    curator.open(f"{CASES}{case.pk}/delete/").press("Yes")
+    curator.edit(case).press("Restore")
+    curator.open(f"{CASES}{case.pk}/delete/").press("Yes")
+    assert curator.open(f"{CASES}deleted/").text(".rows").count(case.title) == 1
