@@ -14,6 +14,10 @@ def steps(count):
     )
 
 
+def heartbeats(count):
+    return "".join(f"heartbeat {beat}, 0 requests waiting, 0 tokens/s\n" for beat in range(count))
+
+
 def test_repeats_are_folded_and_can_be_opened(paste, widget):
     page = paste(steps(50) + CAUSE)
     assert text_of(page.select_one(".fold summary")) == "50 lines · mostly repeats"
@@ -30,7 +34,7 @@ def test_a_repeated_error_is_shown_once_with_its_count_and_ranks(paste, widget):
 @pytest.mark.parametrize(
     "log",
     [
-        lambda: f"Python 3.10.14\n{steps(110_000)}{CAUSE}\n{steps(110_000)}",
+        lambda: f"Python 3.10.14\n{steps(110_000)}{CAUSE}\n{heartbeats(110_000)}",
         lambda: "Python 3.10.14\n" + "<&> " * 500_000 + CAUSE + " <&>" * 500_000,
     ],
     ids=["ten megabytes of lines", "one huge line"],
