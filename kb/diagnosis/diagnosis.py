@@ -116,7 +116,7 @@ class Diagnosis:
 
     @property
     def next_steps(self) -> list[Step]:
-        if self.kind != "log" or not self.is_open:
+        if self.kind != "log" or not self.is_open or not self.logs:
             return []
         text, answer = self.logs[0].text, self.answer
         errors = (error.text for error in answer.signature.errors)

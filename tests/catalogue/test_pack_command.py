@@ -11,6 +11,7 @@ from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 import pytest
 from django.core.management import CommandError, call_command
 
+from kb.assets import asset_folder
 from kb.catalogue import load_catalogue
 from kb.matching import match_log
 from kb.models import Case, CaseDigest, InstalledPack, PackFile
@@ -111,7 +112,6 @@ def test_files_as_people_save_them_are_read_and_the_others_are_named(folder):
         "cases/._disk-full.md": b"\0\5\x16\7",
         "cases/shot.png": b"\x89PNG",
         "case/typo.yaml": "title: Misplaced",
-        "releases/index.bin": bytes(range(256)),
     }
     output = pack("add", write_pack(folder, CASE, files=files))
     assert "case/typo.yaml, cases/shot.png." in output
@@ -120,16 +120,15 @@ def test_files_as_people_save_them_are_read_and_the_others_are_named(folder):
 
 
 def test_large_files_are_read_only_when_asked_for(folder, django_assert_num_queries):
-    pack(
-        "add",
-        write_pack(folder, files={"releases/a.bin": b"\0\xff", "rules/wrappers.yaml": WRAPPERS}),
-    )
+    index = (asset_folder("fixtures") / "packs/pytorch/releases/peft.zip").read_bytes()
+    releases = {"releases/a.zip": index, "releases/packages.yaml": "- name: a"}
+    pack("add", write_pack(folder, files=releases | {"rules/wrappers.yaml": WRAPPERS}))
     files = active_packs()[-1].files
     with django_assert_num_queries(0):
-        assert "releases/a.bin" in files
+        assert "releases/a.zip" in files
         assert files["rules/wrappers.yaml"] == WRAPPERS.encode()
     with django_assert_num_queries(1):
-        assert files["releases/a.bin"] == b"\0\xff"
+        assert files["releases/a.zip"] == index
 
 
 def test_new_rules_derive_every_case_anew_and_so_does_their_removal(folder, make_case):

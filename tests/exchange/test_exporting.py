@@ -60,7 +60,9 @@ TEXTS = st.lists(st.sampled_from(PIECES), min_size=1, max_size=6).map("".join).f
 
 @settings(max_examples=15, suppress_health_check=[HealthCheck.function_scoped_fixture])
 @given(TEXTS, TEXTS, TEXTS)
-def test_any_text_survives_every_format(commands, first, second, third):
+def test_any_text_survives_every_format(commands, monkeypatch, first, second, third):
+    # Hypothesis seeds `random` alike for each example, and Whoosh names its files by it.
+    monkeypatch.setattr("kb.management.commands.import_cases.sync_index", lambda: None)
     record = {
         "slug": "a",
         "title": first,

@@ -49,7 +49,7 @@ def test_of_several_ranks_the_failing_one_is_shown_and_the_quiet_ones_are_named(
         files.writestr("logs/rank1.log.gz", gzip.compress(LOG.encode()))
     page = page_of(upload(client, ("logs.zip", archive.getvalue())))
     assert [text_of(each) for each in page.select(".log h3")] == ["logs/rank1.log"]
-    assert text_of(page.select_one(".quote .place")) == "logs/rank1.log:6"
+    assert text_of(page.select_one(".finding .quote .place")) == "logs/rank1.log:6"
     assert "logs/rank0.log" in page.select_one(".log .fold").text
 
 

@@ -105,8 +105,8 @@ def test_dropped_and_chosen_files_are_uploaded_with_progress(visit):
         press(page, "Find the case")
     page.get_by_role("progressbar").wait_for()
     held[0].continue_()
-    heading(page, "This is a known failure.")
-    assert page.inner_text(".quote .place") == "rank1.log:2006"
+    heading(page, "Rank 1 failed first.")
+    assert page.inner_text(".finding .quote .place") == "rank1.log:2006"
     assert "1 more file" in page.inner_text(".log")
     page.go_back()
     heading(page, "What went wrong?")
@@ -142,7 +142,7 @@ def test_a_dropped_folder_keeps_its_paths(visit, tmp_path):
         session.send("Input.dispatchDragEvent", {"type": step, "x": 300, "y": 300, "data": data})
     page.get_by_text("job/worker-1/train.log").wait_for()
     press(page, "Find the case")
-    assert page.inner_text(".quote .place") == "job/worker-1/train.log:6"
+    assert page.inner_text(".finding .quote .place") == "job/worker-1/train.log:6"
 
 
 def test_a_sheet_holds_the_focus_and_takes_a_forgotten_note(visit):
