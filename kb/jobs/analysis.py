@@ -69,6 +69,9 @@ class Analysis:
         """Whether the job has a culprit, or a cause, behind this symptom."""
         return self._has_culprit or self._behind(log, symptom) is not None
 
+    def follows_culprit(self, log: Log, message: Message) -> bool:
+        return self._has_culprit and self._is_victims(log, message)
+
     @cached_property
     def _has_culprit(self) -> bool:
         """One rank's paste may name the peer that it waited for, and show nothing of it."""

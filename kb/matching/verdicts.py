@@ -106,6 +106,8 @@ def in_job(entries: Sequence[Entry], analysis: Analysis) -> list[Entry]:
             or analysis.shows_more_than(claim.log, claim.message)
         ):
             yield Reason.SYMPTOM
+        elif not entry.is_sure and analysis.follows_culprit(claim.log, claim.message):
+            yield Reason.SYMPTOM  # all that it resembles is a victim's complaint
 
     entries = [each.because(*doubts(each)) for each in entries]
     may_lead = (not (each.is_aside or each.is_harmless or each.is_rejected) for each in entries)

@@ -4,6 +4,7 @@ from pathlib import Path
 
 import pytest
 import yaml
+from django.core.files.uploadedfile import SimpleUploadedFile
 
 from kb.intake import LogFile
 from kb.matching import Reason, match_log
@@ -139,6 +140,24 @@ def test_a_symptom_yields_to_a_silent_culprit(cases):
 
     assert [each.worker.rank for each in answer.job.culprits] == [1]
     assert answer.verdict == "none"
+
+
+def test_a_case_that_only_resembles_a_victims_error_does_not_lead(make_case):
+    make_case(signature={"all": ["waiting for the conveyor", "on belt"]}, logs=[f"on belt\n{PEER}"])
+
+    assert match_log(PEER).verdict == "possible"
+    assert match_log(files(rank0=STEPS + PEER, rank1=STEPS, rank2=STEPS + PEER)).verdict == "none"
+
+
+def test_an_empty_error_log_shows_that_its_rank_fell_silent(client, db):
+    texts = {f"rank{rank}.out": STEPS for rank in range(3)}
+    texts |= {"rank0.err": PEER, "rank1.err": "", "rank2.err": PEER}
+    uploads = [SimpleUploadedFile(name, text.encode()) for name, text in texts.items()]
+
+    page = client.post("/", {"file": uploads}).text
+
+    assert "Rank 1 fell silent;" in page
+    assert "What the other ranks reported" in page
 
 
 @pytest.mark.parametrize(("errors", "outcome"), [(CAUGHT, "completed"), (UNCAUGHT, "failed")])
