@@ -3,6 +3,8 @@
 import json
 import subprocess
 
+from kb.assets import asset_folder
+
 LOG = "ImportError: libgearbox.so: cannot open shared object file: No such file"
 CASE = {
     "slug": "gearbox",
@@ -11,6 +13,8 @@ CASE = {
     "signature": {"all": ["libgearbox.so: cannot open shared object file"]},
     "logs": [LOG],
 }
+INDEX = (asset_folder("fixtures") / "packs/pytorch/releases/peft.zip").read_bytes()
+RELEASES = {"releases/a.zip": INDEX, "releases/packages.yaml": "- name: a"}
 WRAPPER = "ERROR example could not finish step pack"
 WRAPPERS = f"""
 - name: example-step-failed

@@ -11,13 +11,12 @@ from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 import pytest
 from django.core.management import CommandError, call_command
 
-from kb.assets import asset_folder
 from kb.catalogue import load_catalogue
 from kb.matching import match_log
 from kb.models import Case, CaseDigest, InstalledPack, PackFile
 from kb.packs import Pack, active_packs, rules_digest, shipped_packs
 from tests.catalogue.conftest import pack_of
-from tests.catalogue.packs import CASE, LOG, WRAPPERS, commit, git, write_pack
+from tests.catalogue.packs import CASE, INDEX, LOG, RELEASES, WRAPPERS, commit, git, write_pack
 
 pytestmark = pytest.mark.django_db
 
@@ -120,15 +119,13 @@ def test_files_as_people_save_them_are_read_and_the_others_are_named(folder):
 
 
 def test_large_files_are_read_only_when_asked_for(folder, django_assert_num_queries):
-    index = (asset_folder("fixtures") / "packs/pytorch/releases/peft.zip").read_bytes()
-    releases = {"releases/a.zip": index, "releases/packages.yaml": "- name: a"}
-    pack("add", write_pack(folder, files=releases | {"rules/wrappers.yaml": WRAPPERS}))
+    pack("add", write_pack(folder, files=RELEASES | {"rules/wrappers.yaml": WRAPPERS}))
     files = active_packs()[-1].files
     with django_assert_num_queries(0):
         assert "releases/a.zip" in files
         assert files["rules/wrappers.yaml"] == WRAPPERS.encode()
     with django_assert_num_queries(1):
-        assert files["releases/a.zip"] == index
+        assert files["releases/a.zip"] == INDEX
 
 
 def test_new_rules_derive_every_case_anew_and_so_does_their_removal(folder, make_case):

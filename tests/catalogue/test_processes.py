@@ -14,7 +14,7 @@ from pathlib import Path
 import pytest
 
 from benchmarks.node import MANAGE, kill
-from tests.catalogue.packs import CASE, LOG, WRAPPER, WRAPPERS, write_pack
+from tests.catalogue.packs import CASE, INDEX, LOG, RELEASES, WRAPPER, WRAPPERS, write_pack
 from tests.operations.conftest import database, database_url, make_portal, seeded
 from tests.operations.portal import AS_TEXT, SEEDED, Portal, eventually, record_of, write_cases
 
@@ -71,7 +71,7 @@ def test_the_first_releases_edits_are_merged_with_a_newer_pack(tmp_path, databas
 def test_every_node_follows_at_once_and_a_backup_holds_the_pack(make_portal, database, tmp_path):
     first = make_portal(**database)
     second = Portal(tmp_path / "second", "", **database or {"DATA": str(first.data)})
-    folder = write_pack(tmp_path / "team", CASE, files=RULES | {"releases/a.bin": b"\0\xff"})
+    folder = write_pack(tmp_path / "team", CASE, files=RULES | RELEASES)
 
     with first.serving(), second.serving():
         assert answer(first, LOG)["verdict"] == answer(second, LOG)["verdict"] == "none"
@@ -88,8 +88,8 @@ def test_every_node_follows_at_once_and_a_backup_holds_the_pack(make_portal, dat
         shutil.rmtree(folder)
         first.run("restore", "--force", tmp_path / "backup")
         assert answer(second, LOG)["verdict"] == "match"
-    script = "from kb.packs import active_packs; print(active_packs()[-1].files['releases/a.bin'])"
-    assert second.run("shell", "--verbosity", 0, "--command", script) == "b'\\x00\\xff'\n"
+    script = "from kb.packs import active_packs; print(active_packs()[-1].files['releases/a.zip'])"
+    assert second.run("shell", "--verbosity", 0, "--command", script) == f"{INDEX}\n"
 
 
 def test_an_add_that_is_killed_changes_nothing_and_can_be_run_again(make_portal, tmp_path):
