@@ -8,7 +8,7 @@ import tempfile
 from pathlib import Path
 
 FINDINGS = Path(__file__).parent / "findings"
-NAMES = ["extractor", "versions", "uploads", "releases", "yaml", "json", "csv", "xlsx"]
+NAMES = "extractor versions uploads reducer reduced releases yaml json markdown csv xlsx".split()
 
 
 def fuzz(name, corpus, *flags):
