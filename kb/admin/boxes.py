@@ -52,6 +52,18 @@ SINGLE = _WORDS | {
         _("Such as a timeout or a lost peer. It never leads when the job shows another cause."),
         notation.FLAG,
     ),
+    "general": Box(
+        _("general case"),
+        forms.Select(choices=[("", _("No")), ("true", _("Yes"))]),
+        _("About a kind of failure. It yields to any specific case, and closes no inbox entry."),
+        notation.FLAG,
+    ),
+    "captures": Box(
+        _("captures"),
+        _code(2),
+        _("One a line, as in: No module named {module}. The text can say {module|a module}."),
+        notation.LINES,
+    ),
     "component": Box(_("component"), forms.TextInput({"list": "components"})),
     "resolution_status": Box(_("fix status"), forms.Select(choices=Case.ResolutionStatus.choices)),
     "signature-all": Box(_("The log has all of these"), _code(2), notation=notation.LINES),

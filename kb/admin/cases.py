@@ -80,6 +80,7 @@ class CaseAdmin(ExchangeAdminMixin):
         AttentionFilter,
         "kind",
         "symptom_only",
+        "general",
         "resolution_status",
         ("component", ComponentFilter),
         "pack",
@@ -157,7 +158,7 @@ class CaseAdmin(ExchangeAdminMixin):
         allowed = all(self.has_delete_permission(request, case) for case in cases)
         lacking = set() if allowed else {gettext("cases that have been published")}
         counts = {Case._meta.verbose_name_plural: len(cases)}
-        return [case.title for case in cases], counts, lacking, []
+        return [case.text().title for case in cases], counts, lacking, []
 
     def delete_model(self, request: HttpRequest, obj: Case) -> None:
         delete_case(obj, author=author(request))

@@ -29,9 +29,9 @@ def case_data(case: Case, request: HttpRequest | None) -> Data:
     record = to_record(case)
     language = get_language()
     if request and _reads_in_a_language(request) and language in case.translations:
-        text = case.text(language)
+        text = case.written_text(language)
         record |= {name: getattr(text, name) for name in TRANSLATED_FIELDS}
-        others = {key: fields for key, fields in case.texts.items() if key != language}
+        others = {key: fields for key, fields in case.written_texts.items() if key != language}
         record |= {"language": language, "translations": others}
     return record | {
         "url": absolute_url(case.get_absolute_url(), request),

@@ -90,6 +90,7 @@ ANSWER = {
             "language": "en",
             "kind": "failure",
             "symptom_only": False,
+            "general": False,
             "resolution_status": "suggested",
             "confidence": "sure",
             "score": 0.93,

@@ -60,6 +60,7 @@ class CaseSummary(Shape):
     language = CharField(help_text="That of the title.")
     kind = ChoiceField(Case.Kind.values)
     symptom_only = BooleanField(help_text="It describes what another failure leads to.")
+    general = BooleanField(help_text="It is about a kind of failure, not about one cause.")
     pack = CharField(allow_null=True, help_text="Null for a case made here.")
     resolution_status = ChoiceField(Case.ResolutionStatus.values)
 

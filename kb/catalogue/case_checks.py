@@ -19,6 +19,8 @@ def matching_problems(case: Case) -> Iterator[str]:
             found = f"{first.case.slug} ({first.confidence})" if first else "nothing"
             yield f"Example {number} finds {found} first."
         for other in cases_met_by(text):
+            if other.general and not case.general:
+                continue  # it yields
             if other != case and other.slug not in case.related and case.slug not in other.related:
                 yield f"The signature of the unrelated case {other.slug} holds on example {number}."
 

@@ -19,7 +19,7 @@ Parts = dict[Part, Any]
 
 TEXT = "text"
 _MAPPINGS = ("signature", "affects", "fixed_in")
-_LISTS = ("logs", "seen_on", "phrasings", "tags", "related", "sources")
+_LISTS = ("logs", "seen_on", "captures", "phrasings", "tags", "related", "sources")
 _PROOF = ("signature", "logs")
 
 

@@ -92,7 +92,7 @@ class Writer:
     def about_case(self, case: Case, environment: Environment, *, is_sure: bool) -> Iterator[Part]:
         """For one who asked for this case, and so gets its fix though no log bears it out."""
         text = case.text()
-        label = verdict_label("sure" if is_sure else "possible", case.kind)
+        label = verdict_label("sure" if is_sure else "possible", case.kind, case.general)
         yield self._headline(labelled(label, text.title))
         fit = judge(case.affects, case.fixed_in, environment)
         if reason := describe_applicability(fit):

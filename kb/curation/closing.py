@@ -122,7 +122,7 @@ def _sure_cases(entry: InboxEntry) -> list[Case]:
         return list(filter(None, [case_answering(entry.cause)]))
     cases = []
     for logs in logs_of(entry):
-        if (answer := diagnose(Question(files=logs)).answer).verdict != "match":
+        if not (answer := diagnose(Question(files=logs)).answer).is_known:
             return []
         cases.append(answer.matches[0].case)
     return [] if _proves_nothing(entry, cases[0]) else cases

@@ -33,7 +33,7 @@ def merged_record(kept: Case, duplicates: Sequence[Case]) -> dict[str, Any]:
     own_slugs = {*(case.slug for case in cases), *aliases}
     texts: dict[str, dict[str, str]] = {}
     for case in reversed(cases):
-        for language, fields in case.texts.items():
+        for language, fields in case.written_texts.items():
             texts.setdefault(language, {}).update(each for each in fields.items() if each[1])
     for language, fields in texts.items():
         if "resolution" in fields or (language == kept.language and kept.has_fix):
@@ -51,6 +51,7 @@ def merged_record(kept: Case, duplicates: Sequence[Case]) -> dict[str, Any]:
         "sources": _joined(cases, "sources", "url"),
         "seen_on": _joined(cases, "seen_on"),
         "phrasings": _joined(cases, "phrasings"),
+        "captures": _joined(cases, "captures"),
         "tags": _joined(cases, "tags"),
         "related": [slug for slug in _joined(cases, "related") if slug not in own_slugs],
     }
@@ -98,7 +99,7 @@ def merge_cases(
 
 def _joined_fixes(cases: Sequence[Case], language: str) -> str:
     joined = ""
-    for fix in (case.text(language).resolution for case in cases):
+    for fix in (case.written_text(language).resolution for case in cases):
         # Without the rule, two numbered lists would run on as one.
         longer = fix if joined in fix else f"{joined}\n\n---\n\n{fix}"
         if fix not in joined and len(longer) <= MAX_PROSE_LENGTH:
@@ -110,7 +111,7 @@ def _fix_status(cases: Sequence[Case]) -> str:
     """One fix that was confirmed does not vouch for another that now stands beside it."""
     statuses: dict[str, set[str]] = {}
     for case in (case for case in cases if case.has_fix):
-        fix = case.text(cases[0].language).resolution
+        fix = case.written_text(cases[0].language).resolution
         statuses.setdefault(fix, set()).add(case.resolution_status)
     best = {min(each, key=Case.ResolutionStatus.values.index) for each in statuses.values()}
     if len(best) > 1:

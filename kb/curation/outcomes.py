@@ -35,7 +35,7 @@ class _Tally:
     def add(self, answer: Answer) -> None:
         self.verdicts[datetime.now(UTC).date(), answer.verdict] += 1
         fingerprint = answer.signature.fingerprint
-        is_miss = answer.verdict != "match" and answer.job.outcome != "completed"
+        is_miss = not answer.is_known and answer.job.outcome != "completed"
         if not is_miss or not fingerprint or not settings.FAULTBOOK_COUNT_MISSES:
             return
         if fingerprint not in self.misses and len(self.misses) < MAX_ENTRIES:

@@ -15,7 +15,7 @@ from kb.curation.remains import add_votes, taken_addresses
 from kb.models import Case, CaseRemains, ChangeCounter
 from kb.records import RECORD_FIELDS, EditConflictError, save_case
 
-_LISTS = ("logs", "sources", "seen_on", "phrasings", "tags", "related")
+_LISTS = ("logs", "sources", "seen_on", "captures", "phrasings", "tags", "related")
 
 
 @dataclass

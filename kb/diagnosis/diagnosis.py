@@ -54,8 +54,8 @@ class Diagnosis:
 
     @property
     def is_open(self) -> bool:
-        """Something may have gone wrong, and no case is sure of what."""
-        return self.answer.verdict != "match" and self.answer.job.outcome != "completed"
+        """Something may have gone wrong, and no specific case is sure of what."""
+        return not self.answer.is_known and self.answer.job.outcome != "completed"
 
     @property
     def correctable_text(self) -> str:

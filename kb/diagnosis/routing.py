@@ -19,7 +19,7 @@ _QUOTED = re.compile(r"(?:Error|Exception|Warning|ERROR|[Ee]rror|failed)[:\]] ?\
 def is_log(text: str, answer: Answer) -> bool:
     """Words become part of a page's address, so whatever may be private is taken for a log."""
     text = text.strip()
-    if answer.verdict == "match" or len(text) > MAX_QUERY_LENGTH or redact(text) != text:
+    if answer.is_known or len(text) > MAX_QUERY_LENGTH or redact(text) != text:
         return True
     if _LOG_PREFIX.search(text):
         return True

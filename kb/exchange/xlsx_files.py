@@ -39,7 +39,7 @@ _DECIMALS = re.compile(r"(?:#,##)?0\.(0{1,15})(?:_.)?")  # 0.00, and "0.00_ " in
 # What XML cannot hold or would alter, and an underscore that would read as an escape: _x001B_.
 # LibreOffice takes one with fewer digits too, as in PP-LCNet_x0_25.
 _ESCAPED = re.compile(r"[\x00-\x08\x0b-\x1f\ufffe\uffff]|_(?=x[0-9A-Fa-f]{4}|x[0-9A-Fa-f]{1,3}_)")
-_NARROW = ("language", "kind", "symptom_only", "state", "component", "resolution_status")
+_NARROW = ("language", "kind", "symptom_only", "general", "state", "component", "resolution_status")
 
 
 class _Reader(ExcelReader):

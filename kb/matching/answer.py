@@ -7,9 +7,10 @@ from typing import Literal, NamedTuple
 from kb.jobs.job import Evidence, Job
 from kb.matching.reasons import Reason
 from kb.matching.wording import describe_applicability
-from kb.models import Case
+from kb.models import Case, CaseText
 from kb.models.fetching import cases_by_id
 from kb.signatures import Signature
+from kb.signatures.captures import captured
 from kb.versions import Environment
 from kb.versions.applicability import Applicability
 from kb.versions.compatibility import CompatibilityHint
@@ -27,6 +28,19 @@ class Match:
     evidence: tuple[Evidence, ...]
     missing: tuple[str, ...] = ()  # what a possible case expects and the log lacks
     reasons: tuple[Reason, ...] = ()  # the one that settled its confidence first
+
+    @property
+    def names(self) -> dict[str, str]:
+        """Read from the evidence each time, so a name is redacted and edited with its quote."""
+        return captured(self.case.captures, (each.text for each in self.evidence))
+
+    @property
+    def text(self) -> CaseText:
+        return self.case.text(names=self.names)
+
+    @property
+    def html(self) -> CaseText:
+        return self.case.html(names=self.names)
 
     @property
     def applies(self) -> str:
@@ -72,6 +86,11 @@ class Answer:
         if not self.matches:
             return "none"
         return "match" if self.matches[0].confidence == "sure" else "possible"
+
+    @property
+    def is_known(self) -> bool:
+        """A specific case is sure. What only a general one answers is still a miss."""
+        return self.verdict == "match" and not self.matches[0].case.general
 
     @cached_property
     def rejected(self) -> tuple[Rejection, ...]:

@@ -15,6 +15,7 @@ from kb.matching.answer import Answer, Match, Unshown
 from kb.matching.candidates import find_candidates
 from kb.matching.claim import Claim, Sighting
 from kb.matching.claiming import TRIAL_ID, as_candidate, claims_on
+from kb.matching.general import general_rulings
 from kb.matching.reading import logs_of, versions_in
 from kb.matching.reasons import Reason
 from kb.matching.roles import harmless_findings, holds_failure, in_order, marked_causes
@@ -78,11 +79,14 @@ def match_log(
     )
 
     entries = [each for each in rulings if isinstance(each, Entry)]
+    general = [each for each in entries if each.is_general]
+    entries = [each for each in entries if not each.is_general]
     harmless = [each for each in entries if each.is_harmless]
     excused = harmless_findings(findings, harmless)
     analysis = Analysis(story, findings, excused)
     findings, cause = analysis.findings, analysis.cause
     entries = in_job(entries, analysis)
+    entries += general_rulings(general, entries, analysis)
     rejected = [each for each in (*rulings, *entries) if each.is_rejected]
     entries = [each for each in entries if not each.is_rejected]
     matches, notices = entries, []

@@ -43,6 +43,10 @@ class Entry(Ruling):
         return self.case.kind == Case.Kind.HARMLESS
 
     @property
+    def is_general(self) -> bool:
+        return self.case.general and not self.is_harmless
+
+    @property
     def is_aside(self) -> bool:
         """It is about something else than what ended the job."""
         return Reason.SURVIVED in self.reasons or Reason.SYMPTOM in self.reasons

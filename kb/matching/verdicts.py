@@ -14,6 +14,7 @@ from kb.matching.rivalry import losers
 from kb.matching.ruling import Entry, Ruling, is_same
 from kb.models import Case
 from kb.models.fetching import cases_by_id
+from kb.signatures.folding import fold
 from kb.signatures.formats import rank_in
 from kb.signatures.messages import Message
 from kb.versions import Environment
@@ -41,7 +42,11 @@ def decide(
     """One ruling for each case with a claim. Those that are not rejected are entries."""
     ruled_out = whole.ruled_out if whole else ()
     rulings = _best_of_each(each for file in files for each in rule_alone(file, ruled_out))
-    taken = {id(seen.message) for each in rulings if each.is_sure for seen in each.claim.sightings}
+    sure = _entries([each for each in rulings if each.is_sure], versions, trial)
+    # General cases take no line and are no rivals; general.py weighs them once the cause is known.
+    taken = {
+        id(seen.message) for each in sure if not each.is_general for seen in each.claim.sightings
+    }
     # Once a case is sure of a line, the cases that merely resemble that line are noise.
     rulings = [
         each.because(Reason.LINE_TAKEN)
@@ -49,13 +54,12 @@ def decide(
         else each
         for each in rulings
     ]
-    sure = _entries([each for each in rulings if each.is_sure], versions, trial)
     # A harmless case is sure of its line however the job ended.
     sure = [
         each.because(Reason.SURVIVED) if each.claim.is_survived and not each.is_harmless else each
         for each in sure
     ]
-    lost = losers([each for each in sure if each.is_sure])
+    lost = losers([each for each in sure if each.is_sure and not each.is_general])
     sure = [each.because(lost[each]) if each in lost else each for each in sure]
     if whole:
         # After the rivals: a case that may well hold does not hand its line to a lesser one.
@@ -64,7 +68,8 @@ def decide(
         doubt = Reason.PICTURE_UNCLEAR
         sure = [each if each.case.pk in confirmed else each.because(doubt) for each in sure]
     rest = [each for each in rulings if not each.is_sure]
-    if any(each.is_sure and not (each.is_harmless or each.case.symptom_only) for each in sure):
+    specific = (each for each in sure if each.is_sure and not each.is_general)
+    if any(not (each.is_harmless or each.case.symptom_only) for each in specific):
         rest = list(map(beside_sure, rest))
     possible = _entries(list(filter(_is_possible, rest)), versions, trial)
     return [*sure, *possible, *(each for each in rest if each.is_rejected)]
@@ -151,7 +156,8 @@ def _own_reasons(claim: Claim, taken: Sequence[Message]) -> list[Reason]:
     if claim.profile.has_criteria:
         # Its curator said what it takes, so likeness to the examples is never enough.
         doubt = Reason.PHRASE_MISSING if claim.missing else Reason.WRAPPERS_ONLY
-        return [doubt] if claim.score >= thresholds.AGAINST_CRITERIA else [Reason.TOO_UNLIKE, doubt]
+        is_alike = claim.score >= thresholds.AGAINST_CRITERIA and not _shares_only_a_side(claim)
+        return [doubt] if is_alike else [Reason.TOO_UNLIKE, doubt]
     if doubts := _doubts_of_likeness(likeness):
         return doubts
     if likeness.stands_alone:
@@ -165,6 +171,15 @@ def _own_reasons(claim: Claim, taken: Sequence[Message]) -> list[Reason]:
     if is_further and likeness.names_a_failure:
         return [Reason.FURTHER_FAILURE]
     return [Reason.CAUSE_UNEXPLAINED]
+
+
+def _shares_only_a_side(claim: Claim) -> bool:
+    """One sentence of an example, with no code and no word of what its curator says decides."""
+    if len(claim.sightings) > 1 or claim.message.codes:
+        return False
+    criteria, said = claim.profile.criteria, fold(claim.message.text).decode().split()
+    pieces = (piece for each in (*criteria.required, *criteria.choices) for piece in each.pieces)
+    return set(said).isdisjoint(" ".join(pieces).split())
 
 
 def _doubts_of_likeness(likeness: Likeness) -> list[Reason]:

@@ -1,6 +1,6 @@
 """The case: one row holds all that a curator typed, so one history entry holds it too."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from functools import lru_cache
 from typing import Any
@@ -13,6 +13,7 @@ from simple_history.models import HistoricalRecords
 
 from kb.markup import render_markdown
 from kb.models.authorship import Authored
+from kb.signatures.captures import filled
 
 PROSE_FIELDS = ("symptom", "cause", "resolution")
 TRANSLATED_FIELDS = ("title", *PROSE_FIELDS)
@@ -75,6 +76,8 @@ class Case(models.Model):
     kind = models.CharField(_("kind"), max_length=20, choices=Kind, default=Kind.FAILURE)
     # A timeout or a lost peer: it yields to any cause that the job shows.
     symptom_only = models.BooleanField(_("only a symptom"), default=False)
+    # About a kind of failure: it yields to any specific case, and its logs still count as misses.
+    general = models.BooleanField(_("general case"), default=False)
     state = models.CharField(
         _("state"), max_length=20, choices=State, default=State.PUBLISHED, db_index=True
     )
@@ -90,6 +93,7 @@ class Case(models.Model):
     )
     # kb.records.CaseRecord defines and checks the shape of each of these.
     signature = models.JSONField(_("signature"), default=dict, blank=True)
+    captures = models.JSONField(_("captures"), default=list, blank=True)
     logs = models.JSONField(_("example logs"), default=list, blank=True)
     affects = models.JSONField(_("affects"), default=dict, blank=True)
     fixed_in = models.JSONField(_("fixed in"), default=dict, blank=True)
@@ -134,6 +138,11 @@ class Case(models.Model):
 
     @property
     def texts(self) -> dict[str, dict[str, str]]:
+        """As `written_texts`, with plain words in the places of a log's names."""
+        return self._texts_with({})
+
+    @property
+    def written_texts(self) -> dict[str, dict[str, str]]:
         """The translated fields by language, the case's own language first."""
         own = {name: getattr(self, name) for name in TRANSLATED_FIELDS}
         return {self.language: own} | {
@@ -146,12 +155,20 @@ class Case(models.Model):
     def has_fix(self) -> bool:
         return any(fields.get("resolution") for fields in self.texts.values())
 
-    def text(self, language: str | None = None) -> CaseText:
+    def text(self, language: str | None = None, names: Mapping[str, str] | None = None) -> CaseText:
         """The title and Markdown in a language, by default the active one, field by field."""
-        return self._in_language(self.texts, language)
+        return self._in_language(self._texts_with(names or {}), language)
 
-    def html(self, language: str | None = None) -> CaseText:
+    def written_text(self, language: str) -> CaseText:
+        """As `text()`, with the placeholders as they were typed."""
+        return self._in_language(self.written_texts, language)
+
+    def html(self, language: str | None = None, names: Mapping[str, str] | None = None) -> CaseText:
         """As `text()`, with the prose as safe HTML."""
+        if names:
+            text = self.text(language, names)
+            prose = (render_markdown(getattr(text, name)) for name in PROSE_FIELDS)
+            return CaseText(text.language, text.title, *prose)
         return self._in_language(self.html_texts, language)
 
     @property
@@ -166,6 +183,17 @@ class Case(models.Model):
                 name: value if name == "title" else to_html(value) for name, value in fields.items()
             }
             for language, fields in self.texts.items()
+        }
+
+    def _texts_with(self, names: Mapping[str, str]) -> dict[str, dict[str, str]]:
+        if not self.captures:
+            return self.written_texts
+        return {
+            language: {
+                name: filled(value, self.captures, names, is_markdown=name != "title")
+                for name, value in fields.items()
+            }
+            for language, fields in self.written_texts.items()
         }
 
     def _in_language(self, texts: dict[str, dict[str, str]], language: str | None) -> CaseText:

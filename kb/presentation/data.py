@@ -77,6 +77,7 @@ def case_summary(case: Case, request: HttpRequest | None) -> Data:
         "language": text.language,
         "kind": case.kind,
         "symptom_only": case.symptom_only,
+        "general": case.general,
         "pack": case.pack,
         "resolution_status": case.resolution_status,
     }
@@ -101,8 +102,9 @@ def step_markdown(step: Step) -> str:
 
 
 def _entry(match: Match, request: HttpRequest | None) -> Data:
-    text = match.case.text()
+    text = match.text
     return case_summary(match.case, request) | {
+        "title": text.title,
         "confidence": match.confidence,
         "score": match.score,
         "cause": text.cause,

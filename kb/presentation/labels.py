@@ -5,9 +5,11 @@ from django.utils.translation import gettext as _
 from kb.models import Case
 
 
-def verdict_label(confidence: str, kind: str) -> str:
+def verdict_label(confidence: str, kind: str, is_general: bool = False) -> str:
     if confidence != "sure":
         return _("Possible case, not certain")
+    if is_general and kind != Case.Kind.HARMLESS:
+        return _("General case")
     return _("Known and harmless") if kind == Case.Kind.HARMLESS else _("Known case")
 
 

@@ -23,6 +23,7 @@ class Finding:
     label: str
     is_sure: bool
     is_harmless: bool
+    is_general: bool
     evidence: list[Line]
     missing: list[str]
     is_unclear: bool  # only a doubtful reading of a picture keeps it from being sure
@@ -37,9 +38,10 @@ class Finding:
     def of(cls, data: Data) -> "Finding":
         return cls(
             **{name: data[name] for name in ("slug", "title", "url", "cause", "resolution")},
-            label=verdict_label(data["confidence"], data["kind"]),
+            label=verdict_label(data["confidence"], data["kind"], data.get("general", False)),
             is_sure=data["confidence"] == "sure",
             is_harmless=data["kind"] == "harmless",
+            is_general=data.get("general", False),
             evidence=[Line.of(each) for each in data["evidence"]],
             missing=data["missing"],
             is_unclear="picture_unclear" in data.get("reasons", ()),
@@ -96,7 +98,8 @@ class Report:
             if any(each.role == "survived" for each in self.errors):
                 return _("Nothing ended it."), _("It went on from the errors that are marked.")
             return _("Nothing ended it."), _("Nothing worse was found in this log.")
-        if not self.leading and any(each.is_about_name for each in self.releases):
+        is_uncased = all(each.is_general for each in self.leading)
+        if is_uncased and any(each.is_about_name for each in self.releases):
             lede = _("No case is written for it. Compare your version with those below.")
             return _("Only some releases have the name that the code asks for."), lede
         if not self.leading:
@@ -110,6 +113,9 @@ class Report:
             return _("No case fits for certain."), lede
         if self.leading[0].is_harmless:
             return _("This message is harmless."), _("Nothing worse was found in this log.")
+        if self.leading[0].is_general:
+            lede = _("No case names its exact cause. These steps narrow it down.")
+            return _("This is a known kind of failure."), lede
         if len(self.leading) > 1:
             headline = _("This log has %(number)s known cases.") % {"number": len(self.leading)}
             return headline, _("Start with the first: the others may follow from it.")

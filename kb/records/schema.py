@@ -11,6 +11,7 @@ from rest_framework import serializers
 
 from kb.models.case import TRANSLATED_FIELDS, Case
 from kb.records.fields import Choice, Flag, Line, Phrase, Prose, Several, Text, Versions
+from kb.signatures.captures import is_capture
 from kb.versions.components import canonical_component
 from kb.versions.ranges import check_range, check_version
 
@@ -92,6 +93,7 @@ class CaseRecord(_Strict):
     language = Line(max_length=20, required=False)
     kind = Choice(Case.Kind.values, required=False)
     symptom_only = Flag(required=False)
+    general = Flag(required=False)
     state = Choice(Case.State.values, required=False)
     component = Line(max_length=60, required=False, allow_blank=True)
     symptom = Prose()
@@ -103,6 +105,7 @@ class CaseRecord(_Strict):
     affects = Versions(check_range, allow_lists=True, required=False)
     fixed_in = Versions(check_version, allow_lists=True, required=False)
     seen_on = Several(child=Versions(), max_length=100, required=False)
+    captures = Several(child=Line(max_length=300), max_length=50, required=False)
     phrasings = Several(child=Line(max_length=300), max_length=50, required=False)
     tags = Several(child=Line(max_length=60), max_length=50, required=False)
     related = Several(child=serializers.SlugField(max_length=120), max_length=100, required=False)
@@ -119,6 +122,13 @@ class CaseRecord(_Strict):
 
     def validate_component(self, value: str) -> str:
         return canonical_component(value)
+
+    def validate_captures(self, value: list[str]) -> list[str]:
+        for phrase in value:
+            if not is_capture(phrase):
+                message = _("“%s” needs words of the log and one label in braces, such as {name}.")
+                raise serializers.ValidationError(message % phrase)
+        return list(dict.fromkeys(value))
 
     def validate_phrasings(self, value: list[str]) -> list[str]:
         return list(dict.fromkeys(value))

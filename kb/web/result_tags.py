@@ -3,6 +3,7 @@
 from django import template
 from django.utils.html import format_html
 
+from kb.matching import Match
 from kb.presentation import labels
 from kb.presentation.lines import Line
 from kb.web.log_view import LogView
@@ -15,7 +16,6 @@ for label in (
     labels.place_label,
     labels.role_label,
     labels.state_label,
-    labels.verdict_label,
 ):
     register.filter(label.__name__, label)
 
@@ -30,3 +30,8 @@ def worker_line(log: LogView, line: Line) -> str:
         line.place,
         line.text if len(line.text) <= _WIDTH else f"{line.text[:_WIDTH]}…",
     )
+
+
+@register.filter
+def match_label(match: Match) -> str:
+    return labels.verdict_label(match.confidence, match.case.kind, match.case.general)

@@ -14,6 +14,8 @@ FULL = {
     "language": "en",
     "kind": "failure",
     "symptom_only": True,
+    "general": True,
+    "captures": ["gear {gear} is stuck"],
     "state": "published",
     "component": "cann",
     "symptom": "- It stops\n- at once",

@@ -1,0 +1,110 @@
+"""General cases, and the names that a case takes from the log."""
+
+import pytest
+from rest_framework.serializers import ValidationError
+
+from kb.curation.closing import review_inbox
+from kb.curation.inbox import send_to_curators
+from kb.curation.outcomes import _Tally
+from kb.matching import match_log
+from kb.models import InboxEntry
+from kb.signatures.captures import captured
+from tests.web.logs import fields_of, page_of, text_of
+
+pytestmark = pytest.mark.django_db
+
+LOG = "ModuleNotFoundError: No module named 'gear_box.teeth'"
+
+
+@pytest.fixture
+def general(make_case):
+    return make_case(
+        "Python cannot find {module|a module}",
+        slug="general",
+        general=True,
+        signature={"all": ["No module named"]},
+        captures=["No module named {module}"],
+        resolution="Look for {module|it}: `grep {module} ${module} {other}`",
+    )
+
+
+def slugs(log):
+    return [(each.case.slug, each.confidence) for each in match_log(log).matches]
+
+
+def test_the_api_fills_in_the_name(general, client):
+    answer = client.post("/api/v1/match/", {"log": LOG}, "application/json").json()
+
+    (entry,) = answer["matches"]
+    assert (entry["general"], entry["title"]) == (True, "Python cannot find gear_box.teeth")
+    assert entry["resolution"] == (
+        "Look for `gear_box.teeth`: `grep gear_box.teeth ${module} {other}`"
+    )
+
+
+def test_the_own_page_reads_naturally(general, client):
+    page = page_of(client.get(general.get_absolute_url()))
+
+    assert text_of(page.h1) == "Python cannot find a module"
+    assert "Look for it: grep <module>" in text_of(page)
+
+
+def test_a_case_without_captures_keeps_its_braces(make_case):
+    assert make_case("A {module|b} {module}").text().title == "A {module|b} {module}"
+
+
+def test_a_capture_needs_one_label(make_case):
+    with pytest.raises(ValidationError, match="one label"):
+        make_case(captures=["No module named"])
+
+
+@pytest.mark.parametrize(
+    "name",
+    ["'a;ls'", "'$(id)'", "'-rf'", "'a b'", "'<b>'", "'cut", "cut…", "/home/<user>/a", "a" * 300],
+)
+def test_only_a_plain_and_whole_name_is_taken(name):
+    assert captured(["No module named {module}"], [f"No module named {name}"]) == {}
+
+
+def test_a_name_survives_a_follow_up_but_not_an_edit(general, client):
+    page = page_of(client.post("/", {"log": LOG}))
+    again = page_of(client.post("/result/", fields_of(page.select_one("#follow-up"))))
+    fields = fields_of(page.select_one("#share form"))
+    fields["excerpt"] = fields["excerpt"].replace("gear_box.teeth", "hidden")
+    shared = client.get(client.post("/result/share/", fields).url)
+
+    assert text_of(again.select_one(".finding h2")) == "Python cannot find gear_box.teeth"
+    assert "General case" in text_of(again.select_one(".finding .kicker"))
+    assert b"cannot find hidden" in shared.content
+    assert b"gear_box" not in shared.content
+
+
+def test_it_yields_to_a_specific_case_however_short_its_signature(general, make_case):
+    make_case(slug="specific", signature={"all": ["teeth"]})
+
+    assert slugs(LOG) == [("specific", "sure")]
+
+
+def test_it_speaks_only_of_the_cause(general):
+    log = "WARNING skipping a plug-in: No module named 'belt'\nValueError: the gear ratio is zero"
+
+    assert slugs(log) == []
+
+
+def test_it_leaves_the_miss_in_the_inbox(general):
+    tally = _Tally()
+    tally.add(match_log(LOG))
+    send_to_curators(LOG, {})
+    general.save()
+    review_inbox()
+
+    assert len(tally.misses) == 1
+    assert InboxEntry.objects.get().status == "open"
+
+
+def test_a_side_line_of_an_example_makes_no_case_possible(make_case):
+    stock = "TypeError: 'NoneType' object is not iterable"
+    example = f"WARNING No gear ratios were specified\n{stock}"
+    make_case(signature={"all": ["No gear ratios were specified"]}, logs=[example])
+
+    assert slugs(stock) == []
