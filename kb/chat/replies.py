@@ -138,7 +138,7 @@ class Writer:
         fix = first.resolution or first.cause
         yield from self._fix(first.fix_label, fix, is_harmless=first.is_harmless)
         yield Part(Rank.LINK, [dialect.address(first.url)])
-        yield from self._releases(report, Rank.MORE)
+        yield from self._releases(report, Rank.FIX if first.is_general else Rank.MORE)
         for number, other in enumerate(report.leading[1:MAX_LISTED], 2):
             yield self._other(number, _("Also in this log"), other)
 
