@@ -159,7 +159,7 @@ class Case(models.Model):
         """The title and Markdown in a language, by default the active one, field by field."""
         return self._in_language(self._texts_with(names or {}), language)
 
-    def written_text(self, language: str) -> CaseText:
+    def written_text(self, language: str | None) -> CaseText:
         """As `text()`, with the placeholders as they were typed."""
         return self._in_language(self.written_texts, language)
 
