@@ -115,5 +115,6 @@ ANSWER = {
     "skipped": [],
     "pictures": [],
     "releases": [],
+    "reports": [],
     "next_steps": [],
 }

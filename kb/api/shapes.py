@@ -191,6 +191,13 @@ class ReleaseFact(Shape):
     raised_at = RaisingPlace(allow_null=True)
 
 
+class ReportedBefore(Shape):
+    url = CharField()
+    title = CharField(help_text="Plain text, as its reporter wrote it.")
+    state = CharField(help_text="One of open, closed, unknown; as of the last import.")
+    versions = DictField(child=CharField(), help_text="Those that the thread states.")
+
+
 class Answer(Shape):
     verdict = ChoiceField(VERDICTS, help_text="`match` when the first entry is sure.")
     job = Job()
@@ -204,6 +211,7 @@ class Answer(Shape):
     skipped = SkippedFile(many=True, help_text="Files that were not read, or only in part.")
     pictures = ReadPicture(many=True, help_text="The text that was read in each picture.")
     releases = ReleaseFact(many=True, help_text="What packages' releases tell of the cause.")
+    reports = ReportedBefore(many=True, help_text="Up to 5 threads with the same cause line.")
     next_steps = _texts(help_text="Markdown: what to collect when no case is sure.")
     explanation = DictField(required=False, help_text="With `explain`: `lines` and `cases`.")
 

@@ -5,6 +5,7 @@ from dataclasses import replace
 
 from django.http import HttpRequest
 from django.urls import reverse
+from django.utils.text import Truncator
 from django.utils.translation import get_language
 from django.utils.translation import gettext as _
 
@@ -28,6 +29,7 @@ from kb.versions import Environment
 from kb.versions.applicability import judge
 
 MAX_LISTED = 3
+_MAX_TITLE = 100  # of a tracker's thread
 
 
 class Writer:
@@ -141,6 +143,7 @@ class Writer:
         yield from self._releases(report, Rank.FIX if first.is_general else Rank.MORE)
         for number, other in enumerate(report.leading[1:MAX_LISTED], 2):
             yield self._other(number, _("Also in this log"), other)
+        yield from self._reported(report, Rank.MORE)
 
     def _unsure(self, report: Report) -> Iterator[Part]:
         """No fix is quoted, as a reader would take it for the answer."""
@@ -158,6 +161,7 @@ class Writer:
             yield Part(Rank.LINK, [self._dialect.address(first.url)])
         for number, other in enumerate(report.leading[1:MAX_LISTED], 2):
             yield self._other(number, _("Also possible"), other)
+        yield from self._reported(report, Rank.FIX)
         yield from (self.note(code, Rank.MORE) for code in report.codes[:MAX_LISTED])
         for step in report.next_steps[:1]:
             yield Part(Rank.MORE, self._prose(step))
@@ -170,6 +174,14 @@ class Writer:
             yield self.note(defused(note.advice), rank if note.is_about_name else Rank.MORE)
             if note.url:
                 yield Part(Rank.MORE, [self._dialect.address(note.url)])
+
+    def _reported(self, report: Report, rank: Rank) -> Iterator[Part]:
+        dialect = self._dialect
+        for place, thread in enumerate(report.reported[:MAX_LISTED]):
+            title = defused(Truncator(thread.title).chars(_MAX_TITLE))
+            line = dialect.words(labelled(_("Reported before"))) + dialect.link(title, thread.url)
+            details = dialect.words(f" ({defused(thread.details)})")
+            yield Part(Rank.MORE if place else rank, [line.rstrip(), details])
 
     def _quote(self, quote: Line) -> Part:
         text = defused(f"{quote.place}: {quote.text}" if quote.file else quote.text)

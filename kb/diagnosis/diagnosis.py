@@ -12,6 +12,7 @@ from kb.codes import ErrorCode
 from kb.diagnosis.clarifying import MAX_ALIKE, Clarification, clarification_of
 from kb.diagnosis.excerpt import Excerpt
 from kb.diagnosis.release_facts import ReleaseFact, release_facts
+from kb.diagnosis.reported_before import Reported, reported_before
 from kb.diagnosis.routing import is_typed_line
 from kb.intake import LogFile, Skipped
 from kb.matching import Answer, Match
@@ -89,6 +90,10 @@ class Diagnosis:
     @cached_property
     def releases(self) -> list[ReleaseFact]:
         return release_facts(self.answer, self.logs, self.excerpt) if self.kind == "log" else []
+
+    @cached_property
+    def reports(self) -> list[Reported]:
+        return reported_before(self.answer) if self.kind == "log" else []
 
     @property
     def is_weak(self) -> bool:

@@ -19,7 +19,7 @@ _MAX_SYMPTOM = 2000
 # https://github.com/owner/repository/issues/12
 _ADDRESS = re.compile(r"https?://[^\s/]{1,253}/(\S{1,200})/(issues|pulls?)/([0-9A-Z]{1,12})/?")
 # https://api.github.com/repos/…, https://git.example.org/api/v3/repos/…
-_API = re.compile(r"(?<=://)api\.([^/]+)/repos/|(?<=://)([^/]+)/api/v\d/repos/")
+API_ADDRESS = re.compile(r"(?<=://)api\.([^/]+)/repos/|(?<=://)([^/]+)/api/v\d/repos/")
 _WRAPPERS = ("items", "data", "repository", "search", "issues", "issue", "nodes", "edges", "node")
 # Code within a line is kept. Tildes are a fence only on a line of their own: ~~~^^^ marks an error.
 _OPENING = re.compile(
@@ -33,19 +33,19 @@ _CLOSINGS = {"<details": "</details>", "<!--": "-->"}
 def issues_in(found: Iterable[tuple[int | None, Any]]) -> Iterator[tuple[int | None, Any]]:
     """Takes them out of a search's answer, GraphQL's nodes and the pages of `--slurp`."""
     for line, value in found:
-        if (inner := _unwrapped(value)) == [value]:
+        if (inner := unwrapped(value)) == [value]:
             yield line, value
         else:
             yield from ((None, each) for each in inner)
 
 
-def _unwrapped(value: Any, depth: int = len(_WRAPPERS)) -> list[Any]:
+def unwrapped(value: Any, depth: int = len(_WRAPPERS)) -> list[Any]:
     if isinstance(value, list) and depth:
-        return [each for item in value for each in _unwrapped(item, depth - 1)]
+        return [each for item in value for each in unwrapped(item, depth - 1)]
     if isinstance(value, dict) and depth and value.keys().isdisjoint(("title", "slug", "number")):
         for key in _WRAPPERS:
             if isinstance(value.get(key), list | dict):
-                return _unwrapped(value[key], depth - 1)
+                return unwrapped(value[key], depth - 1)
     return [value]
 
 
@@ -55,7 +55,9 @@ def without_pull_requests(name: str, records: Sequence[FileRecord]) -> CaseFile:
     for record in records:
         if record.is_mapping and {"message", "documentation_url"} <= record.data.keys():
             message = _("%(file)s holds an error from GitHub: %(message)s")
-            raise CaseFileError(message % {"file": name, "message": _text(record.data, "message")})
+            raise CaseFileError(
+                message % {"file": name, "message": text_of(record.data, "message")}
+            )
         address = _address(record.data) if is_issue(record) else None
         if address and (address[2] != "issues" or record.data.get("pull_request")):
             numbers.append(f"#{address[3]}")
@@ -67,8 +69,8 @@ def without_pull_requests(name: str, records: Sequence[FileRecord]) -> CaseFile:
 
 
 def _address(issue: dict[str, Any]) -> re.Match[str] | None:
-    url = _text(issue, "html_url") or _text(issue, "url")
-    return _ADDRESS.fullmatch(_API.sub(r"\1\2/", url[:600], count=1))
+    url = text_of(issue, "html_url") or text_of(issue, "url")
+    return _ADDRESS.fullmatch(API_ADDRESS.sub(r"\1\2/", url[:600], count=1))
 
 
 def is_issue(record: FileRecord) -> bool:
@@ -87,9 +89,9 @@ def issue_as_draft(record: FileRecord) -> FileRecord:
         command = "gh issue list --json number,title,body,comments,url,state"
         field = "body" if address else "url"
         raise CaseFileError(message % {"place": record.place, "field": field, "command": command})
-    title, body = redact(_text(issue, "title")).strip()[:300], _text(issue, "body")
-    comments = [each for each in _unwrapped(issue.get("comments")) if isinstance(each, dict)]
-    thread = "\n\n".join([body, *(_text(each, "body") for each in comments)])[:_MAX_THREAD]
+    title, body = redact(text_of(issue, "title")).strip()[:300], text_of(issue, "body")
+    comments = [each for each in unwrapped(issue.get("comments")) if isinstance(each, dict)]
+    thread = "\n\n".join([body, *(text_of(each, "body") for each in comments)])[:_MAX_THREAD]
     # Others answer with their own logs and versions, so the reporter's come first.
     draft = draft_from_text(body)
     if "logs" not in draft and comments:
@@ -108,7 +110,7 @@ def issue_as_draft(record: FileRecord) -> FileRecord:
     return replace(record, data=draft, only_if_new=True)
 
 
-def _text(holder: Any, name: str) -> str:
+def text_of(holder: Any, name: str) -> str:
     value = holder.get(name) if isinstance(holder, dict) else holder
     text = value[:_MAX_THREAD] if isinstance(value, str) else ""
     return text.replace("\r\n", "\n").encode(errors="replace").decode()

@@ -9,11 +9,13 @@ from kb.models.derived import (
     CaseFacet,
     ChangeCounter,
     MatchKey,
+    ReportDigest,
 )
 from kb.models.feedback import Feedback, Review
 from kb.models.inbox import InboxEntry, SentLog
 from kb.models.keys import ApiKey
 from kb.models.packs import CatalogueOptOut, InstalledPack, PackCase, PackFile
+from kb.models.reports import TrackerReport
 from kb.models.sharing import SharedResult
 from kb.models.usage import DailyUsage
 from kb.models.workbench import CaseRemains, FormReceipt
@@ -37,9 +39,11 @@ __all__ = [
     "MatchKey",
     "PackCase",
     "PackFile",
+    "ReportDigest",
     "Review",
     "SentLog",
     "SharedResult",
     "SlashConversation",
+    "TrackerReport",
     "upkeep",
 ]

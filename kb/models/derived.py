@@ -1,8 +1,9 @@
-"""Tables that are derived from cases, in the case's own transaction. A backup needs none."""
+"""Tables that are derived from cases and reports, as these are saved. A backup needs none."""
 
 from django.db import models
 
 from kb.models.case import Case
+from kb.models.reports import TrackerReport
 
 
 class CaseDigest(models.Model):
@@ -54,6 +55,25 @@ class CaseFacet(models.Model):
 
     def __str__(self) -> str:
         return f"{self.name}: {self.value}"
+
+
+class ReportDigest(models.Model):
+    """The cause by which a log finds a tracker's report."""
+
+    report = models.OneToOneField(TrackerReport, models.CASCADE, primary_key=True, related_name="+")
+    version = models.CharField(max_length=40)
+    rules = models.CharField(max_length=64)
+    fingerprint = models.CharField(max_length=64)  # empty where the thread has no telling cause
+
+    class Meta:
+        default_permissions = []
+        indexes = [
+            models.Index(fields=["fingerprint"], name="reports_by_cause"),
+            models.Index(fields=["version", "rules"], name="reports_by_origin"),
+        ]
+
+    def __str__(self) -> str:
+        return f"digest of report {self.pk}"
 
 
 class ChangeCounter(models.Model):

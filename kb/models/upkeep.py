@@ -16,6 +16,7 @@ from kb.models.facets import facets_of
 from kb.models.match_keys import CaseKeys, write_match_keys
 from kb.models.packs import PackCase
 from kb.models.parallel import map_on_cores
+from kb.models.report_causes import rebuild_outdated_reports
 from kb.packs import rules_digest
 from kb.signatures.profile import EXTRACTOR_VERSION, Profile, build_profile
 
@@ -67,8 +68,9 @@ def write_derived(cases: Sequence[Case], *, with_html: bool = True) -> None:
 
 
 def rebuild_outdated() -> int:
-    """Derive anew what another release or other rules derived, or nothing did; return how many."""
+    """Derive anew what another release or other rules derived, or nothing did; count the cases."""
     follow_packs()
+    rebuild_outdated_reports()
     current = CaseDigest.objects.filter(version=DERIVED_VERSION, rules=rules_digest())
     # Two counts read only indexes, where looking for the outdated cases reads every digest.
     if Case.objects.count() == current.count():

@@ -9,6 +9,7 @@ from kb.presentation.job_report import JobReport
 from kb.presentation.labels import applies_label, fix_label, labelled, verdict_label
 from kb.presentation.lines import Line
 from kb.presentation.release_report import ReleaseNote
+from kb.presentation.reported_before import ReportedNote
 
 _MAX_UNCLEAR = 12
 
@@ -82,6 +83,7 @@ class Report:
         # A portal that is asked from afar may be of an earlier release.
         self.skipped: list[str] = [each["why"] for each in answer.get("skipped", ())]
         self.releases = [ReleaseNote.of(each) for each in answer.get("releases", ())]
+        self.reported = [ReportedNote.of(each) for each in answer.get("reports", ())]
         self.next_steps: list[str] = answer.get("next_steps", [])
         self.pictures: list[Data] = answer.get("pictures", [])
         unclear = (word["text"] for each in self.pictures for word in each["unclear"])

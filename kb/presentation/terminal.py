@@ -46,6 +46,11 @@ def _report(report: Report) -> Iterator[StyledLine]:
     # Beside a sure answer, the rest deserves a line and a link.
     for finding in (*(report.trailing if report.is_sure else report.leading), *report.notices):
         yield from _in_brief(finding, with_evidence=not report.is_sure)
+    if report.reported:
+        yield _("Reported before"), "bold"
+        for thread in report.reported:
+            yield from ((f"  {thread.title} ({thread.details})", ""), (f"  {thread.url}", "cyan"))
+        yield _BLANK
     if report.next_steps:
         yield _("What to collect next"), "bold"
         for step in report.next_steps:

@@ -28,6 +28,7 @@ NOT_KEPT = {
     "casefacet",
     "changecounter",
     "matchkey",
+    "reportdigest",
     "session",
 }
 
