@@ -6,6 +6,7 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from datetime import UTC, datetime
+from functools import partial
 from io import BufferedReader
 from typing import Any
 from urllib.parse import quote
@@ -17,6 +18,7 @@ from kb.exchange.problems import CaseFileError, shown
 
 PULL_REQUESTS = "pull requests"
 PRIVATE = "confidential or private"
+_CHUNK = 2**16
 _MAX_COMMENTS = 30
 _MAX_ADDRESS = 480
 # https://gitlab.example.org/group/project/-/issues/12, https://gitee.com/team/issues?id=I4AB
@@ -64,7 +66,8 @@ def _values(name: str, file: BufferedReader) -> Iterator[Any]:
     encoding = json.detect_encoding(file.peek(4)[:4])
     builder, depth = ijson.ObjectBuilder(), 0
     try:
-        utf8 = codecs.EncodedFile(file, "utf-8", encoding)
+        texts = codecs.iterdecode(iter(partial(file.read, _CHUNK), b""), encoding)
+        utf8 = ijson.from_iter(codecs.iterencode(texts, "utf-8"))
         for event, value in ijson.basic_parse(utf8, multiple_values=True):
             if depth or event not in ("start_array", "end_array"):
                 builder.event(event, value)

@@ -71,7 +71,8 @@ def _cause(posts: Sequence[str]) -> Finding | None:
     """The reporter's own, where there is one: others answer with logs of other failures."""
     worded = None
     for post in posts:
-        logs = [Log(post)]
+        # A paste has the address itself, which is masked, while its stand-in would be a word.
+        logs = [Log(post.replace("<ip>", "192.0.2.1"))]
         if cause := Analysis(Story(logs, [], None), gather_findings(logs)).cause:
             if cause.message.specificity is Specificity.WRAPPER:
                 continue

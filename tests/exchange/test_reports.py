@@ -100,6 +100,14 @@ def test_another_name_is_another_cause(load):
     assert not found(FRAMES + "ModuleNotFoundError: No module named 'cogs'")
 
 
+def test_an_address_that_was_redacted_still_joins(load):
+    line = "RuntimeError: widget_pool cannot listen on ip[%s] for the spindle"
+    load(issue(log=FRAMES + line % "10.20.30.40"))
+
+    assert "10.20.30.40" not in TrackerReport.objects.get().body
+    assert found(FRAMES + line % "10.9.8.77") == [f"{URL}1"]
+
+
 def test_a_completed_job_has_no_reports(load):
     load(issue())
     question = Question(files=[LogFile(LOG)], exit_status=0)
