@@ -6,7 +6,7 @@ from django.db import migrations, models
 
 class Migration(migrations.Migration):
     dependencies = [
-        ("kb", "0008_phrasings_and_questions"),
+        ("kb", "0009_general_cases"),
     ]
 
     operations = [
