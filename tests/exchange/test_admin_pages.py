@@ -113,7 +113,7 @@ def test_progress_arrives_before_the_end_and_leaving_then_undoes_the_import(admi
 
 def test_an_import_closes_the_inbox_entries_that_it_answers(curator):
     send_to_curators(LOG, {})
-    done = confirm(curator, upload(curator, "a.json", json.dumps(FULL)))
+    done = confirm(curator, upload(curator, "a.json", json.dumps(FULL | {"general": False})))
     assert "1 inbox entry is now answered" in done.text
     assert InboxEntry.objects.get().status == "answered"
 
