@@ -20,7 +20,7 @@ from kb.jobs.waits import Directory, Graph, graph_of, last_in_line
 class Verdict:
     process: Process
     reason: Blame
-    proof: Sequence[Line]
+    evidence: Sequence[Line]
 
 
 # None leaves it to the next kind of proof; an empty list says that nobody is to blame.
@@ -290,7 +290,7 @@ def _last_word(process: Process) -> list[Line]:
 
 
 def _ruled(odd: differences.Odd, reason: Blame) -> Ruling:
-    return [Verdict(process, reason, proof) for process, proof in odd.items()] or None
+    return [Verdict(process, reason, lines) for process, lines in odd.items()] or None
 
 
 def _in_order(verdicts: Iterable[Verdict]) -> list[Verdict]:

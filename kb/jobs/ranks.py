@@ -48,7 +48,7 @@ def find_culprits(logs: Sequence[Log]) -> Blamed:
     # With one rank's lines there is nothing to choose between.
     is_job = len(roster.workers) > 1 or bool(roster.workers[0].reports)
     return Blamed(
-        culprits=tuple(Culprit(v.process.worker, v.reason, _quotes(v.proof)) for v in verdicts),
+        culprits=tuple(Culprit(v.process.worker, v.reason, _quotes(v.evidence)) for v in verdicts),
         waits=_waits(inquiry, roster.workers, verdicts),
         workers=tuple(_ending(p, has_trouble) for p in sorted(everyone, key=lambda p: p.order)),
         cause=first.last_word if first and first.state in FAULTY and is_job else None,
@@ -81,7 +81,7 @@ def _with_its_complaint(verdict: Verdict, roster: Roster) -> Verdict:
         )
         if is_last and is_raised_once:
             process.state, process.last_word = "failed", line
-            return Verdict(process, "own_error", [line, *verdict.proof[-1:]])
+            return Verdict(process, "own_error", [line, *verdict.evidence[-1:]])
     return verdict
 
 
