@@ -9,7 +9,6 @@ from kb.diagnosis.diagnosis import Diagnosis
 from kb.diagnosis.question import Question
 from kb.diagnosis.rereading import match_both_readings
 from kb.diagnosis.routing import code_among, is_log
-from kb.intake import LogFile
 
 # Sent with `answer`, for each log that a reader brings. Curation counts them.
 diagnosed = Signal()
@@ -26,10 +25,8 @@ def diagnose(
     Whoever passes words on to a page that counts them turns `count_words` off.
     """
     logs = question.logs
-    # A rank whose error log is empty is known to have printed no error.
-    empty = [LogFile("", each.file) for each in question.skipped if each.reason == "empty"]
     answer = match_both_readings(
-        [*logs, *empty],
+        [*logs, *question.empty_logs],
         environment=question.stated,
         limit=question.limit,
         partial=question.reduced_at is not None,

@@ -11,6 +11,7 @@ from django.utils.translation import gettext as _
 from kb.intake import LogFile, LogRefusedError, Skipped, Uploads, read_paste, read_uploads
 from kb.matching import DEFAULT_LIMIT
 
+_BASELINE = "baseline/"
 _Files = Sequence[tuple[str, IO[bytes]]]
 
 
@@ -45,7 +46,7 @@ class Question:
         except LogRefusedError as refused:
             refused.args = (_("The baseline cannot be used. %(why)s") % {"why": refused},)
             raise
-        skipped = (replace(each, file=f"baseline/{each.file}") for each in good.skipped)
+        skipped = (replace(each, file=_BASELINE + each.file) for each in good.skipped)
         return replace(self, baseline=good.logs, skipped=[*self.skipped, *skipped])
 
     def unnamed_if_alone(self) -> "Question":
@@ -57,3 +58,9 @@ class Question:
     @property
     def logs(self) -> list[LogFile]:
         return [LogFile(self.text), *self.files] if self.text else list(self.files)
+
+    @property
+    def empty_logs(self) -> list[LogFile]:
+        """A rank whose error log is empty is known to have printed no error."""
+        names = (each.file for each in self.skipped if each.reason == "empty")
+        return [LogFile("", n) for n in names if not (self.baseline and n.startswith(_BASELINE))]

@@ -160,6 +160,19 @@ def test_an_empty_error_log_shows_that_its_rank_fell_silent(client, db):
     assert "What the other ranks reported" in page
 
 
+def test_a_good_runs_empty_logs_are_no_ranks_of_this_one(client, db):
+    def uploads(errors):
+        texts = {f"rank{rank}.out": STEPS for rank in range(len(errors))}
+        texts |= {f"rank{rank}.err": text for rank, text in enumerate(errors)}
+        return [SimpleUploadedFile(name, text.encode()) for name, text in texts.items()]
+
+    form = {"file": uploads([PEER, PEER]), "baseline": uploads(["", "", ""])}
+    job = client.post("/api/v1/match/", form).json()["job"]
+
+    assert job["culprits"] == []
+    assert [(each["rank"], each["host"]) for each in job["workers"]] == [(0, None), (1, None)]
+
+
 @pytest.mark.parametrize(("errors", "outcome"), [(CAUGHT, "completed"), (UNCAUGHT, "failed")])
 def test_standard_error_is_read_beside_standard_output(errors, outcome):
     answer = match_log(files(stdout=STEPS + "Training finished", stderr=errors))
