@@ -3,6 +3,7 @@
 import os
 import tempfile
 import time
+import tracemalloc
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from itertools import islice
@@ -47,3 +48,11 @@ def report(label: str, figure: str, target: str, is_met: bool) -> None:
     print(
         f"{label:<58} {figure:>18}   target {target:<8} {'met' if is_met else 'MISSED'}", flush=True
     )
+
+
+def peak_memory(job: Callable[[], object]) -> int:
+    tracemalloc.start()
+    job()
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    return peak

@@ -4,13 +4,12 @@ import gzip
 import io
 import re
 import tarfile
-import tracemalloc
 from collections.abc import Callable
 from functools import partial
 from urllib.parse import parse_qsl, quote_plus
 
 from benchmarks.catalogue import progress_lines
-from benchmarks.harness import median_times, report, scratch_portal
+from benchmarks.harness import median_times, peak_memory, report, scratch_portal
 from kb.logs.decoding import decode
 from kb.logs.files import Limits
 from kb.logs.redaction import redact
@@ -22,14 +21,6 @@ MB = 10**6
 _CHINESE = "RuntimeError: 设备初始化失败，驱动未加载\n"
 # Each makes one of redaction's patterns start again and again.
 _AWKWARD = ('password="', "key=", "token=a,bb=c&", "Cookie: ", "secret: |\n", "://a:", "1.", "aA1")
-
-
-def _peak_memory(job: Callable[[], object]) -> int:
-    tracemalloc.start()
-    job()
-    peak = tracemalloc.get_traced_memory()[1]
-    tracemalloc.stop()
-    return peak
 
 
 def _tar(files: int, content: bytes) -> bytes:
@@ -56,7 +47,7 @@ def _forms() -> None:
         "standard": partial(parse_qsl, body),
     }
     times = median_times(jobs, 3)
-    own, standard = (_peak_memory(job) for job in jobs.values())
+    own, standard = (peak_memory(job) for job in jobs.values())
     figure = f"{standard / MB:.0f} MB, {standard / own:.0f}x"
     report("a form with 4 MB of log: memory, parse_qsl / own", figure, "> 3x", standard > 3 * own)
     ratio = times["standard"] / times["own"]
@@ -87,7 +78,7 @@ def _reading() -> None:
     report("files of one name: time, 4,096 / 1,024", figure, "~4x", growth < 6)
 
     piece = gzip.compress(progress_lines(10 * MB).encode(), 1)
-    small, large = (_peak_memory(partial(_stream, piece * count)) for count in (2, 20))
+    small, large = (peak_memory(partial(_stream, piece * count)) for count in (2, 20))
     figure = f"{large / MB:.0f} MB, {large / small:.1f}x"
     report("streaming a .gz: memory, 200 MB / 20 MB", figure, "~1x", large < 1.5 * small)
 

@@ -3,12 +3,11 @@
 import random
 import re
 import string
-import tracemalloc
 from collections.abc import Callable
 from functools import partial
 
 from benchmarks.catalogue import generate_records, progress_lines
-from benchmarks.harness import median_times, report, scratch_portal, store
+from benchmarks.harness import median_times, peak_memory, report, scratch_portal, store
 from kb.logs.log_file import LogFile
 
 MB = 10**6
@@ -73,14 +72,6 @@ def _with_failure(filler: str, failure: str, position: float) -> str:
     return filler[:cut] + failure.replace("\n", separator) + separator + filler[cut:]
 
 
-def _peak_memory(job: Callable[[], object]) -> int:
-    tracemalloc.start()
-    job()
-    peak = tracemalloc.get_traced_memory()[1]
-    tracemalloc.stop()
-    return peak
-
-
 def main() -> None:
     with scratch_portal():
         from kb.matching import match_log
@@ -105,8 +96,8 @@ def main() -> None:
             reference = partial(re.sub, r"0x[0-9a-f]+|\d+", "0", log)
             times = median_times({**jobs, "re": reference}, rounds=3)
             ratio, growth = times["10"] / times["re"], times["30"] / times["10"]
-            memory = _peak_memory(jobs["30"])
-            memory_growth = memory / _peak_memory(jobs["10"])
+            memory = peak_memory(jobs["30"])
+            memory_growth = memory / peak_memory(jobs["10"])
             report(f"{kind}: failure found (start, middle, end)", f"{found}/6", "6/6", found == 6)
             report(
                 f"{kind}: 10 MB / re.sub", f"{times['10']:.2f} s, {ratio:.1f}x", "<= 5x", ratio <= 5

@@ -20,14 +20,13 @@ from kb.models import Case, CaseFacet
 from kb.search import Results, search_cases
 from kb.signatures.next_steps import Step, next_steps
 from kb.versions import Environment
-from kb.versions.applicability import judge
+from kb.versions.applicability import APPLIES_ORDER, judge
 from kb.versions.compatibility import compatibility_hints
 from kb.words.slang import gist_of
 
 MAX_NEARBY = 5
 _ENDS = 4000  # characters at each end of a log that tell what kind of job it is
 _NAMES = 20  # of files, likewise
-_FITS_FIRST = {"yes": 0, "unknown": 1, "no": 2}
 
 
 @dataclass(frozen=True)
@@ -155,5 +154,5 @@ def _judged(matches: tuple[Match, ...], environment: Environment) -> tuple[Match
     return tuple(
         each
         for _key, group in equals
-        for each in sorted(group, key=lambda each: _FITS_FIRST[each.applies])
+        for each in sorted(group, key=lambda each: APPLIES_ORDER[each.applies])
     )

@@ -9,9 +9,7 @@ from kb.matching.claim import Claim
 from kb.matching.reasons import GROUNDS, REJECTIONS, Reason
 from kb.models import Case
 from kb.signatures.messages import Message
-from kb.versions.applicability import Applicability
-
-_APPLIES_ORDER = {"yes": 0, "unknown": 1, "no": 2}
+from kb.versions.applicability import APPLIES_ORDER, Applicability
 
 
 @dataclass(frozen=True, eq=False)
@@ -55,7 +53,7 @@ class Entry(Ruling):
     def merit(self) -> tuple[bool, float, int, str]:
         """The best entry sorts first."""
         claim = self.claim
-        applies = _APPLIES_ORDER[self.applicability.applies]
+        applies = APPLIES_ORDER[self.applicability.applies]
         return not claim.is_by_criteria, -round(claim.score, 4), applies, self.case.slug
 
 

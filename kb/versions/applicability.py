@@ -15,6 +15,7 @@ ReasonKind = Literal[
     "affected", "not_affected", "before_fix", "has_fix", "missing", "conflict", "unordered"
 ]
 ALTERNATIVES_SEPARATOR = " / "
+APPLIES_ORDER = {"yes": 0, "unknown": 1, "no": 2}  # of cases that are otherwise equal
 
 
 @dataclass(frozen=True)
